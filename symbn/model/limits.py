@@ -1,0 +1,22 @@
+"""Every stated limit. docs/limits.md gives the reasons."""
+
+FILE_BYTES = 200_000_000  # after unzipping
+TABLE_ENTRIES = 10_000_000
+TABLE_VARIABLES = 32
+NESTING = 50  # brackets inside brackets, in anything typed
+DIGITS = 100_000  # of one typed number
+EXPONENT = 100_000  # of a power of ten
+POWER = 100  # any other exponent
+
+# Raised by --max-multiplies and --max-memory.
+MULTIPLIES = 20_000_000_000
+MEMORY_BYTES = 4_000_000_000
+
+# Past either, a derivation uses floats unless it is told to be exact.
+EXACT_MULTIPLIES = 50_000
+EXACT_FACTORS = 300
+
+# Of a closed form. Past these it can still be had nested, up to its own limit.
+UNKNOWNS = 5_000
+TERMS = 1_000_000
+NESTED_MULTIPLIES = 200_000
