@@ -1,0 +1,1 @@
+"""The expression tree, and how it is planned, counted and evaluated."""

@@ -1,0 +1,190 @@
+"""The kinds of number that the evaluator can run on. Each says how to join factors and eliminate variables."""
+
+import math
+from collections.abc import Collection, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from symbn.algebra.tree import Joins
+from symbn.model.numbers import exponential, logarithm
+from symbn.model.table import Array, Table
+from symbn.model.variable import Variable, size
+
+
+class Factor(NamedTuple):
+    """Values with one axis for each variable."""
+
+    variables: tuple[Variable, ...]
+    values: Array
+
+    def along(self, axes: Sequence[Variable]) -> Array:
+        """The values over the given axes, of length 1 where the factor does not vary.
+
+        One more axis stands in front, since NumPy would turn a result without axes into a bare object.
+        """
+        present = [self.variables.index(axis) for axis in axes if axis in self.variables]
+        shape = [axis.size if axis in self.variables else 1 for axis in axes]
+        return self.values.transpose(present).reshape(1, *shape)
+
+    def over(self, axes: Sequence[Variable]) -> Array:
+        """The values for every assignment of the given axes."""
+        if axes == self.variables:
+            return self.values
+        return np.broadcast_to(self.along(axes)[0, ...], [axis.size for axis in axes])
+
+
+def pointwise(operation: Any, *factors: Factor) -> Factor:
+    axes = tuple(dict.fromkeys(variable for factor in factors for variable in factor.variables))
+    return Factor(axes, operation(*(factor.along(axes) for factor in factors))[0, ...])
+
+
+class Arithmetic:
+    """Exact rationals, and the base of every arithmetic on Python objects."""
+
+    exact = True
+    zero: Any = 0
+    dtype: Any = object
+    multiply: Any = np.multiply
+    add: Any = np.add
+    divide: Any = np.divide
+
+    def number(self, value: Any) -> Any:
+        """A Fraction as one of this arithmetic's numbers."""
+        from flint import fmpq
+
+        return fmpq(value.numerator, value.denominator)
+
+    def fraction(self, value: Any) -> Fraction:
+        return Fraction(int(value.numerator), int(value.denominator))
+
+    def numbers(self, values: Array) -> Array:
+        return np.fromiter(map(self.number, values.flat), self.dtype, values.size).reshape(values.shape)
+
+    def entries(self, table: Table) -> Array:
+        if type(self) not in table.converted:
+            table.converted[type(self)] = self.numbers(table.exact)
+        return table.converted[type(self)]
+
+    def join(self, left: Factor, right: Factor, summed: Collection[Variable] = ()) -> Factor:
+        return self.eliminate(pointwise(self.multiply, left, right), summed)
+
+    def eliminate(self, factor: Factor, variables: Collection[Variable], operation: Any = None) -> Factor:
+        """Sum the variables out, or reduce them with another operation, such as `np.maximum`."""
+        if not variables:
+            return factor
+        values = factor.values[np.newaxis]
+        for axis in reversed(range(len(factor.variables))):
+            if factor.variables[axis] in variables:
+                values = (operation or self.add).reduce(values, axis + 1)
+        return Factor(tuple([v for v in factor.variables if v not in variables]), values[0, ...])
+
+    def sum_product(self, factors: list[Factor], joins: Joins, summed: Collection[Variable]) -> Factor:
+        if not joins:
+            return self.eliminate(factors[0], summed)
+        operands = dict(enumerate(factors))
+        for number, (left, right) in enumerate(joins, len(factors)):
+            last = number == len(factors) + len(joins) - 1
+            operands[number] = self.join(operands.pop(left), operands.pop(right), summed if last else ())
+        return operands.popitem()[1]
+
+    def ratio(self, top: Factor, bottom: Factor) -> Factor:
+        """top / bottom, and top itself where bottom is zero."""
+        one = self.number(Fraction(1))
+        safe = np.where(bottom.values[np.newaxis] == self.zero, one, bottom.values)[0, ...]
+        return pointwise(self.divide, top, Factor(bottom.variables, safe))
+
+
+class Floats(Arithmetic):
+    exact = False
+    dtype = float
+    SMALL = 1500  # entries up to which one einsum beats rearranging for matmul
+
+    def number(self, value: Any) -> Any:
+        return float(value) if value < 1e300 else math.inf
+
+    def fraction(self, value: Any) -> Fraction:
+        return Fraction(value)
+
+    def entries(self, table: Table) -> Array:
+        assert table.floats is not None
+        return table.floats
+
+    def sum_product(self, factors: list[Factor], joins: Joins, summed: Collection[Variable]) -> Factor:
+        return self._einsum(factors, summed) or super().sum_product(factors, joins, summed)
+
+    def join(self, left: Factor, right: Factor, summed: Collection[Variable] = ()) -> Factor:
+        return self._einsum((left, right), summed) or self._matmul(left, right, summed)
+
+    def _einsum(self, factors: Sequence[Factor], summed: Collection[Variable]) -> Factor | None:
+        labels: dict[Variable, int] = {}
+        arguments: list[Any] = []
+        for variables, values in factors:
+            arguments += values, [labels.setdefault(variable, len(labels)) for variable in variables]
+        if len(factors) > 16 or len(labels) > 32 or size(labels) > self.SMALL:
+            return None
+        for variable in summed:
+            labels.pop(variable, None)
+        return Factor(tuple(labels), np.asarray(np.einsum(*arguments, list(labels.values()))))
+
+    def _matmul(self, left: Factor, right: Factor, summed: Collection[Variable]) -> Factor:
+        """Merge the axes into a few groups, so that NumPy's inner loops are long."""
+        left = self.eliminate(left, [v for v in summed if v not in right.variables and v in left.variables])
+        right = self.eliminate(right, [v for v in summed if v not in left.variables])
+        if left.values.size > right.values.size:
+            left, right = right, left
+        inner = [v for v in right.variables if v in left.variables and v in summed]
+        batch = [v for v in right.variables if v in left.variables and v not in summed]
+        rows = [v for v in left.variables if v not in right.variables]
+        columns = [v for v in right.variables if v not in left.variables]
+        if inner and size(rows) * size(columns) >= 16:
+            values = _grouped(left, batch, rows, inner) @ _grouped(right, batch, inner, columns)
+            variables = (*batch, *rows, *columns)
+        elif size(batch) > size(columns):
+            pair = _grouped(left, inner, rows, batch), _grouped(right, inner, columns, batch)
+            values, variables = np.einsum("irb,icb->rcb", *pair), (*rows, *columns, *batch)
+        else:
+            pair = _grouped(left, inner, rows, batch), _grouped(right, inner, batch, columns)
+            values, variables = np.einsum("irb,ibc->rbc", *pair), (*rows, *batch, *columns)
+        return Factor(variables, values.reshape([variable.size for variable in variables]))
+
+
+def _grouped(factor: Factor, *groups: list[Variable]) -> Array:
+    axes = [factor.variables.index(variable) for group in groups for variable in group]
+    return factor.values.transpose(axes).reshape([size(group) for group in groups])
+
+
+class Support(Floats):
+    """1 where a value is positive, else 0. It tells a true zero from an underflow."""
+
+    def number(self, value: Any) -> Any:
+        return float(value != 0)
+
+    def entries(self, table: Table) -> Array:
+        return self.numbers(table.exact) if table.floats is None else np.asarray(table.logs > -np.inf, float)
+
+    def sum_product(self, factors: list[Factor], joins: Joins, summed: Collection[Variable]) -> Factor:
+        variables, values = super().sum_product(factors, joins, summed)
+        return Factor(variables, np.asarray(values > 0, float))
+
+
+class Logs(Arithmetic):
+    """Logarithms of floats, for values that would underflow."""
+
+    exact = False
+    dtype = float
+    zero = -np.inf
+    multiply, add, divide = np.add, np.logaddexp, np.subtract
+
+    def number(self, value: Any) -> Any:
+        return logarithm(value)
+
+    def fraction(self, value: Any) -> Fraction:
+        return exponential(value)
+
+    def entries(self, table: Table) -> Array:
+        return table.logs
+
+
+EXACT, FLOATS, SUPPORT, LOGS = Arithmetic(), Floats(), Support(), Logs()

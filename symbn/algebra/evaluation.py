@@ -1,0 +1,136 @@
+"""The one evaluator: it walks a tree over arrays, in any arithmetic."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import reduce
+
+import numpy as np
+
+from symbn.algebra.arithmetic import Arithmetic, Factor, pointwise
+from symbn.algebra.events import Is, Soft, Term, mentioned, truth_table
+from symbn.algebra.tree import (
+    Add,
+    Entry,
+    Expr,
+    Greatest,
+    Indicator,
+    Joins,
+    Marked,
+    Max,
+    Named,
+    Negative,
+    Number,
+    Plan,
+    Power,
+    Product,
+    Ratio,
+    Struck,
+    Sum,
+    Vector,
+    factors_of,
+)
+from symbn.model.network import Network
+from symbn.model.table import Array, Table
+from symbn.model.variable import Variable
+
+
+def table_of(network: Network, entry: Entry) -> Table:
+    child = entry.targets[0]
+    return network.table_of[child if isinstance(child, Variable) else mentioned(child)[0]]
+
+
+def selected(values: Array, terms: Sequence[Term]) -> Factor:
+    """The part of an array, with an axis for each term, at which the fixed terms hold."""
+    variables = tuple([term for term in terms if isinstance(term, Variable)])
+    if len(variables) < len(terms):
+        values = values[(*[term.state if isinstance(term, Is) else slice(None) for term in terms], ...)]
+    return Factor(variables, values)
+
+
+class Evaluator:
+    """Unless told to `keep` them, it lets go of each named factor once it is used."""
+
+    def __init__(self, network: Network, arithmetic: Arithmetic, keep: bool = False) -> None:
+        self.network, self.arithmetic, self.keep = network, arithmetic, keep
+        self.named: dict[str, Factor] = {}
+
+    def value(self, expr: Expr) -> Factor:
+        if isinstance(expr, Entry):
+            return self.entry(expr)
+        if isinstance(expr, Named):
+            return self.recall(expr)
+        if isinstance(expr, Sum):
+            return self.sum(expr)
+        if isinstance(expr, Product):
+            return self.sum_product(expr, ())
+        if isinstance(expr, Plan):
+            for definition in expr.definitions:
+                self.define(definition.named, definition.value)
+            return self.value(expr.body)
+        return self.other(expr)
+
+    def entry(self, entry: Entry) -> Factor:
+        return selected(self.arithmetic.entries(table_of(self.network, entry)), entry.given + entry.targets)
+
+    def define(self, named: Named, value: Expr) -> None:
+        self.named[named.name] = self.value(value)
+
+    def recall(self, named: Named) -> Factor:
+        if not self.keep:
+            return self.named.pop(named.name)
+        factor = self.named[named.name]
+        states = {term.variable: term for term in named.terms if isinstance(term, Is)}
+        return selected(factor.values, [states.get(variable, variable) for variable in factor.variables])
+
+    def sum(self, expr: Sum) -> Factor:
+        if isinstance(expr, Max):
+            return self.arithmetic.eliminate(self.value(expr.body), expr.variables, np.maximum)
+        return self.sum_product(expr.body, expr.variables)
+
+    def sum_product(self, body: Expr, summed: tuple[Variable, ...]) -> Factor:
+        factors = [self.value(factor) for factor in factors_of(body)]
+        joins = body.joins if isinstance(body, Product) else ()
+        return self.arithmetic.sum_product(factors, left_to_right(len(factors)) if joins is None else joins, summed)
+
+    def constant(self, value: Fraction) -> Factor:
+        return Factor((), self.arithmetic.numbers(np.array(value, dtype=object)))
+
+    def other(self, expr: Expr) -> Factor:
+        arithmetic = self.arithmetic
+        match expr:
+            case Number(value):
+                return self.constant(value)
+            case Struck():
+                return self.constant(Fraction(1))
+            case Marked(body):
+                return self.value(body)
+            case Indicator(event, at):
+                axes = mentioned(event)
+                if isinstance(event, Soft):
+                    return selected(arithmetic.numbers(np.array(event.weights, dtype=object)), at or axes)
+                zero_one = arithmetic.numbers(np.array([Fraction(0), Fraction(1)], dtype=object))
+                return selected(zero_one[truth_table(event, axes).astype(np.int8)], at or axes)
+            case Add(terms):
+                operation = np.maximum if isinstance(expr, Greatest) else arithmetic.add
+                return reduce(lambda a, b: pointwise(operation, a, b), map(self.value, terms))
+            case Negative(body):
+                return arithmetic.join(self.constant(Fraction(-1)), self.value(body))
+            case Ratio(top, bottom):
+                return self.ratio(self.value(top), self.value(bottom))
+            case Power(body, exponent):
+                one = self.constant(Fraction(1))
+                power = reduce(arithmetic.join, [self.value(body)] * abs(exponent), one)
+                return power if exponent >= 0 else self.ratio(one, power)
+            case Vector(items, axes):
+                values = [self.value(item) for item in items]
+                others = tuple(dict.fromkeys(v for value in values for v in value.variables))
+                stacked = np.stack([value.over(others) for value in values])
+                return Factor(axes + others, stacked.reshape([v.size for v in axes + others]))
+        raise TypeError(f"{type(expr).__name__} has no value of its own")
+
+    def ratio(self, top: Factor, bottom: Factor) -> Factor:
+        return self.arithmetic.ratio(top, bottom)
+
+
+def left_to_right(factors: int) -> Joins:
+    return tuple((factors + i - 2 if i > 1 else 0, i) for i in range(1, factors))

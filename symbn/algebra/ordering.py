@@ -1,0 +1,211 @@
+"""The search for the elimination order with the fewest multiplies."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from symbn.algebra.greedy import Score, greedy, min_fill, min_size, weighted_fill
+from symbn.algebra.grouping import Scope, Sizes, grouping
+from symbn.model.variable import Variable
+
+EXACT = 12  # hidden variables up to which every order is searched
+
+# Effort is counted in steps, not seconds, so that every run finds the same order.
+_MULTIPLIES_PER_STEP = 20_000  # what evaluation does while a greedy search places one variable
+_GREEDY_STEPS = 16_000
+_REFINING_STEPS = 120_000
+_PIECE = 8  # variables that are reordered at once
+
+
+@dataclass(slots=True)
+class Bucket:
+    """One variable's elimination. `inputs` number the given scopes first, then each bucket's result."""
+
+    variable: Variable
+    inputs: list[int]
+    scopes: list[Scope]
+    whole: Scope = frozenset()
+    result: Scope = frozenset()
+
+
+def buckets(scopes: Sequence[Scope], order: Sequence[Variable]) -> tuple[list[Bucket], dict[int, Scope]]:
+    """Variable elimination on scopes alone: the buckets, and the scopes that are left over."""
+    place = {variable: i for i, variable in enumerate(order)}
+    found = [Bucket(variable, [], []) for variable in order]
+    left: dict[int, Scope] = {}
+
+    def put(number: int, scope: Scope) -> None:
+        if places := [place[variable] for variable in scope if variable in place]:
+            bucket = found[min(places)]
+            bucket.inputs.append(number)
+            bucket.scopes.append(scope)
+        else:
+            left[number] = scope
+
+    for number, scope in enumerate(scopes):
+        put(number, scope)
+    for number, bucket in enumerate(found, len(scopes)):
+        bucket.whole = frozenset().union(*bucket.scopes)
+        bucket.result = bucket.whole - {bucket.variable}
+        put(number, bucket.result)
+    return found, left
+
+
+def quick_order(scopes: Sequence[Scope], hidden: Sequence[Variable]) -> list[Variable]:
+    """An order that is sought only for as long as a better one would save."""
+    if len(hidden) < 2:
+        return list(hidden)
+    entries, order = greedy(scopes, hidden, min_size)
+    for spent, (score, noise) in enumerate(_trials(), 1):
+        if spent * len(hidden) > min(entries // _MULTIPLIES_PER_STEP, max(_GREEDY_STEPS, len(hidden))):
+            break
+        entries, order = min((entries, order), greedy(scopes, hidden, score, noise), key=lambda pair: pair[0])
+    return order
+
+
+class Search:
+    """The thorough search. `hidden` lists causes before effects, which is how ties are settled."""
+
+    def __init__(self, sizes: Sizes, searched: int) -> None:
+        self.sizes, self.searched = sizes, searched
+        self.steps = 0
+        self.complete = True  # whether every order and every grouping was considered
+        self._costs: dict[frozenset[Scope], int] = {}
+
+    def best_order(self, scopes: Sequence[Scope], hidden: Sequence[Variable]) -> list[Variable]:
+        if len(hidden) <= EXACT:
+            bound = self.cost(scopes, greedy(scopes, hidden, min_fill)[1])
+            return self._exact(scopes, hidden, bound + 1) or []
+        self.complete = False
+        trials = itertools.islice(_trials(), min(max(2, _GREEDY_STEPS // len(hidden)), 32))
+        found = [greedy(scopes, hidden, score, noise) for score, noise in [*trials, (min_size, None)]]
+        promising = [order for _, order in (*found[:2], *sorted(found[2:], key=lambda pair: pair[0])[:3])]
+        promising.sort(key=lambda order: self.cost(scopes, order))
+        refined = [self._refined(scopes, order, hidden) for order in promising[:3]]
+        return min(refined, key=lambda order: self.cost(scopes, order))
+
+    def cost(self, scopes: Sequence[Scope], order: Sequence[Variable]) -> int:
+        return sum(self._product_cost(bucket.scopes) for bucket in buckets(scopes, order)[0])
+
+    def _product_cost(self, scopes: Sequence[Scope]) -> int:
+        if len(scopes) < 3:
+            return grouping(scopes, self.sizes, self.searched)[0]
+        distinct = dict.fromkeys(scopes)
+        if len(distinct) > self.searched:
+            self.complete = False
+            return grouping(scopes, self.sizes, self.searched)[0]
+        if (key := frozenset(distinct)) not in self._costs:
+            self._costs[key] = grouping(list(distinct), self.sizes, self.searched)[0]
+            self.steps += 3 ** len(key) // 100
+        repeats = sum(map(self.sizes.__getitem__, scopes)) - sum(map(self.sizes.__getitem__, key))
+        return self._costs[key] + repeats
+
+    def _exact(self, scopes: Sequence[Scope], hidden: Sequence[Variable], bound: int) -> list[Variable] | None:
+        """The best order, if it costs less than `bound`.
+
+        Summing out a connected set of variables leaves the same factor in any order. So the set's best
+        cost is the best, over its last variable, of that last bucket plus the best of each part before it.
+        """
+        bit = {variable: 1 << i for i, variable in enumerate(hidden)}
+        masks = [sum(bit.get(variable, 0) for variable in scope) for scope in scopes]
+        own = {b: [(mask, s) for mask, s in zip(masks, scopes, strict=True) if mask & b] for b in bit.values()}
+        linked = {b: sum(c for c in own if any(mask & c for mask, _ in own[b])) for b in own}
+        reach = {b: frozenset().union(*(scope for _, scope in own[b])) for b in own}
+        results: dict[int, Scope] = {}
+        solved: dict[int, tuple[int, list[Variable]]] = {}
+
+        def components(members: int) -> Iterator[int]:
+            while members:
+                part = edge = members & -members
+                while edge:
+                    grown = linked[edge & -edge] & members & ~part
+                    part, edge = part | grown, (edge & (edge - 1)) | grown
+                members &= ~part
+                yield part
+
+        def result(members: int) -> Scope:
+            if members not in results:
+                inside = [variable for variable, b in bit.items() if b & members]
+                results[members] = frozenset().union(*[reach[bit[v]] for v in inside]).difference(inside)
+            return results[members]
+
+        def solve(members: int) -> tuple[int, list[Variable]]:
+            if members not in solved:
+                best: tuple[int, list[Variable]] = (bound, [])
+                entries = self.sizes[result(members)]
+                for last in reversed(hidden):
+                    if (b := bit[last]) & members and (option := attempt(members ^ b, last, entries, best[0])):
+                        best = option
+                solved[members] = best
+            return solved[members]
+
+        def attempt(before: int, last: Variable, entries: int, limit: int) -> tuple[int, list[Variable]] | None:
+            self.steps += 1
+            inputs = [scope for mask, scope in own[bit[last]] if not mask & before]
+            earlier = list(components(before))
+            least = entries * last.size if len(inputs) + len(earlier) > 1 else 0
+            cost, order = 0, []
+            for part in earlier:
+                if cost + least >= limit:
+                    return None
+                part_cost, part_order = solve(part)
+                cost, order = cost + part_cost, order + part_order
+            if cost + least >= limit:
+                return None
+            cost += self._product_cost(inputs + [result(part) for part in earlier])
+            return (cost, [*order, last]) if cost < limit else None
+
+        best = [solve(part) for part in components(sum(bit.values()))]
+        return [v for _, order in best for v in order] if sum(cost for cost, _ in best) < bound else None
+
+    def _refined(self, scopes: Sequence[Scope], order: list[Variable], hidden: Sequence[Variable]) -> list[Variable]:
+        """Reorder pieces of the elimination tree exactly, the costliest first, while that saves anything."""
+        place = {variable: i for i, variable in enumerate(hidden)}
+        tried: set[frozenset[Scope]] = set()
+        stop = self.steps + _REFINING_STEPS // 3
+        while self.steps < stop:
+            tree = buckets(scopes, order)[0]
+            costs = [self._product_cost(bucket.scopes) for bucket in tree]
+            self.steps += len(tree)
+            moved: dict[int, list[Variable]] = {}  # what now stands at each place of the order
+            for piece in _pieces(tree, costs, len(scopes)):
+                inputs = [
+                    scope
+                    for i in piece
+                    for number, scope in zip(tree[i].inputs, tree[i].scopes, strict=True)
+                    if number - len(scopes) not in piece
+                ]
+                if self.steps > stop or not moved.keys().isdisjoint(piece) or frozenset(inputs) in tried:
+                    continue
+                tried.add(frozenset(inputs))
+                variables = sorted((tree[i].variable for i in piece), key=place.__getitem__)
+                if better := self._exact(inputs, variables, sum(costs[i] for i in piece)):
+                    moved |= {i: better if i == max(piece) else [] for i in piece}
+            if not moved:
+                break
+            order = [variable for i, old in enumerate(order) for variable in moved.get(i, [old])]
+        return order
+
+
+def _pieces(tree: list[Bucket], costs: list[int], given: int) -> Iterator[list[int]]:
+    """Connected sets of buckets, each grown from one that is costly enough to matter."""
+    adjacent: list[list[int]] = [[n - given for n in bucket.inputs if n >= given] for bucket in tree]
+    for parent, bucket in enumerate(tree):
+        for child in (n - given for n in bucket.inputs if n >= given):
+            adjacent[child].append(parent)
+    total = sum(costs)
+    for seed in sorted(range(len(tree)), key=lambda i: -costs[i]):
+        if costs[seed] * 500 < total:
+            return
+        piece = [seed]
+        while len(piece) < _PIECE and (edge := [j for i in piece for j in adjacent[i] if j not in piece]):
+            piece.append(max(edge, key=costs.__getitem__))
+        yield piece
+
+
+def _trials() -> Iterator[tuple[Score, Random | None]]:
+    yield weighted_fill, None
+    yield min_fill, None
+    noise = Random(0)
+    yield from zip(itertools.cycle((weighted_fill, min_fill, min_size)), itertools.repeat(noise))
