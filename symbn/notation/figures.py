@@ -1,0 +1,70 @@
+"""The digits with which a number is shown, and whether they are all of it."""
+
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple
+
+from symbn.algebra.tree import Number
+from symbn.model.numbers import rounded
+from symbn.notation.style import Style
+
+_IN_FULL = {"entry": 17, "working": 12}  # significant digits up to which an exact number is not rounded
+_WORKING = 6  # the fewest digits to which anything but an answer is rounded
+_FLOAT = 12  # the most digits of a float that are trusted
+
+
+class Figures(NamedTuple):
+    digits: str
+    exponent: str = ""  # of ten
+    denominator: str = ""
+    rounded: bool = False
+
+
+def figures(number: Number, style: Style) -> Figures:
+    value = number.value
+    if number.text is not None:
+        return Figures(number.text)
+    exact = number.exact or not value
+    if exact and (number.role == "fraction" or style.numbers == "fraction"):
+        return Figures(whole(value.numerator), denominator=whole(value.denominator) * (value.denominator > 1))
+    digits = style.digits if number.role == "answer" else max(style.digits, _WORKING)
+    if exact:
+        if Fraction(full := rounded(value, max(digits, _IN_FULL.get(number.role, 0)))) == value:
+            return _written(full, rounded=False)
+        if number.role == "entry" and value.denominator <= 1000:
+            return Figures(str(value.numerator), denominator=str(value.denominator))
+    else:
+        digits = min(digits, _FLOAT)
+    # Nearly certain is not certain: show where it leaves the nines.
+    while value < 1 and rounded(value, digits) == 1 and digits < (30 if exact else _FLOAT):
+        digits += 1
+    shown = rounded(value, digits)
+    return _written(Decimal(f"{shown:.{digits - 1}e}"), rounded=True)
+
+
+def _written(value: Decimal, rounded: bool) -> Figures:
+    mantissa, _, exponent = f"{value:{'f' if -7 < value.adjusted() < 15 else 'e'}}".partition("e")
+    if not rounded and "." in mantissa:
+        mantissa = mantissa.rstrip("0").rstrip(".")
+    return Figures(mantissa, exponent.lstrip("+"), rounded=rounded)
+
+
+def unrounded(value: Fraction) -> Number:
+    """A number that shows as a decimal if a short one is exact, and else as a fraction."""
+    return Number(value, role="entry" if Fraction(rounded(value, _IN_FULL["entry"])) == value else "fraction")
+
+
+def typed(value: Fraction) -> str:
+    """The number as a person would type it, exactly."""
+    digits, exponent, denominator, _ = figures(unrounded(value), Style())
+    return digits + f"e{exponent}" * bool(exponent) + f"/{denominator}" * bool(denominator)
+
+
+def whole(integer: int) -> str:
+    """All the digits of an integer, past the length at which `str` refuses."""
+    return f"{Decimal(integer):f}"
+
+
+def amount(integer: int) -> str:
+    """A count, for a person."""
+    return f"{integer:,}" if integer < 10**15 else f"about {rounded(integer, 3):.2e}".replace("e+", "e")

@@ -1,0 +1,148 @@
+"""Which variable or state a word means."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from typing import TypeAlias
+
+from symbn.algebra.events import Is
+from symbn.model.errors import SymbnError, listing, shorten, suggestion
+from symbn.model.network import Network
+from symbn.model.variable import TRUE_FALSE, Variable
+
+Meaning: TypeAlias = Variable | Is
+
+
+def unquoted(word: str) -> str:
+    if word[0] == '"':
+        return re.sub(r"\\([\"\\])", r"\1", word[1:-1])
+    return word[1:-1] if word[0] in "'“‘" and len(word) > 1 and word[-1] in "'”’" else str(word)
+
+
+def quoted(name: str) -> str:
+    return '"' + re.sub(r'"|\\(?=["\\]|$)', r"\\\g<0>", name) + '"'
+
+
+def _plain(word: str) -> str:
+    return unicodedata.normalize("NFKC", word).replace("_", "").replace("−", "-")
+
+
+def folded(word: str) -> str:
+    """What is left of a name when case and the way of writing a subscript are set aside."""
+    return _plain(word).casefold()
+
+
+class Names:
+    """An exact name wins, then a declared short name, then another letter case, then a unique initial."""
+
+    def __init__(self, variables: Collection[Variable]) -> None:
+        self.variables = variables
+        self._exact = {variable.name: variable for variable in variables}
+        self._short = {variable.short: variable for variable in variables if variable.short}
+
+    @staticmethod
+    def of(network: Network) -> "Names":
+        if "names" not in network.derived:
+            network.derived["names"] = Names(network.variables.values())
+        names: Names = network.derived["names"]
+        return names
+
+    def exactly(self, name: str) -> Variable | None:
+        return self._exact.get(name)
+
+    def variable(self, word: str) -> Variable:
+        """The variable that a word names, where only a variable can stand."""
+        if word in self._exact:
+            return self._exact[word]
+        for found in self._variables_named(word):
+            if found:
+                return found[0] if len(found) == 1 else self._ambiguous(word, found)
+        raise SymbnError(f"There is no variable '{shorten(word)}'. {suggestion(word, self._exact, 'variables')}")
+
+    def meaning(self, word: str) -> Meaning:
+        """What a word on its own means: a variable, its true state, or a state that only one variable has."""
+        word = unicodedata.normalize("NFC", word) if word not in self._exact else word
+        alike = self._states.get(folded(word), [])
+        same = [state for state in alike if state.variable.states[state.state] == word]
+        tiers = zip(self._variables_named(word), (same, [], alike, []), strict=True)
+        for tier, (variables, states) in enumerate(tiers):
+            # A state that many variables have, such as t or 0, does not hide a variable's name.
+            if len(states) > 1 and any(self._variables_named(word)):
+                states = []
+            found: list[Meaning] = [*variables, *(s for s in states if s.variable not in variables)]
+            if len(found) > 1:
+                self._ambiguous(word, found)
+            if found and isinstance(only := found[0], Variable) and tier > 1 and word[0].islower():
+                return Is(only, only.truth[0]) if only.truth and not self._spelled(word, only) else only
+            if found:
+                return found[0]
+        known = [*self._exact, *(s.variable.states[s.state] for s, *more in self._states.values() if not more)]
+        hint = suggestion(word, known, "names")
+        raise SymbnError(f"There is no variable or state '{shorten(word)}'. {hint}")
+
+    def state(self, variable: Variable, word: str) -> int:
+        """The state that a word names after `variable =`."""
+        if word in variable.states:
+            return variable.states.index(word)
+        key = folded(word)
+        found = [i for i, state in enumerate(variable.states) if folded(state) == key]
+        if not found and (truth := variable.truth):
+            own = [folded(name) for name in (variable.name, variable.short or variable.name[0])]
+            pairs = [*TRUE_FALSE, *((plus + n, minus + n) for n in own for plus in ("", "+") for minus in "¬~!-")]
+            found = sorted({truth[pair.index(key)] for pair in pairs if key in pair})
+        if not found and word.isalpha():
+            found = [i for i, state in enumerate(variable.states) if folded(state).startswith(key)]
+        if len(found) > 1:
+            self._ambiguous(word, [Is(variable, state) for state in found])
+        if not found:
+            hint = suggestion(word, variable.states, "states")
+            raise SymbnError(f"{variable} has no state '{shorten(word)}'. {hint}")
+        return found[0]
+
+    def has_state(self, word: str) -> bool:
+        return any(s.variable.states[s.state] == word for s in self._states.get(folded(word), []))
+
+    def _variables_named(self, word: str) -> Iterator[list[Variable]]:
+        yield [self._exact[word]] if word in self._exact else []
+        yield [self._short[word]] if word in self._short else []
+        yield self._folded.get(folded(word), [])
+        yield self._initials.get(folded(word), [])
+
+    @staticmethod
+    def _spelled(word: str, variable: Variable) -> bool:
+        """Whether the word is the variable's own name, but for how a subscript or an accent is written."""
+        return _plain(word) in (_plain(variable.name), _plain(variable.short or variable.name))
+
+    @staticmethod
+    def _ambiguous(word: str, found: Sequence[Meaning]) -> Variable:
+        ways = [
+            quoted(one.name) if isinstance(one, Variable) else f"{one.variable}={one.variable.states[one.state]}"
+            for one in found
+        ]
+        raise SymbnError(f"'{shorten(word)}' could mean {listing(ways, 'or')}. Write the one that you mean.")
+
+    @cached_property
+    def _folded(self) -> dict[str, list[Variable]]:
+        index = defaultdict(list)
+        for variable in self.variables:
+            for key in {folded(variable.name), folded(variable.short or variable.name)}:
+                index[key].append(variable)
+        return index
+
+    @cached_property
+    def _initials(self) -> dict[str, list[Variable]]:
+        index = defaultdict(list)
+        for variable in self.variables:
+            if variable.name[0].isalpha():
+                index[folded(variable.name[0])].append(variable)
+        return index
+
+    @cached_property
+    def _states(self) -> dict[str, list[Is]]:
+        index = defaultdict(list)
+        for variable in self.variables:
+            for i, state in enumerate(variable.states):
+                index[folded(state)].append(Is(variable, i))
+        return index

@@ -1,0 +1,351 @@
+"""The one printer. It walks a tree and gives pieces, between which a line may break."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from symbn.algebra import tree
+from symbn.algebra.events import Among, And, Do, Is, Not, Or, Soft, Term
+from symbn.algebra.tree import Expr, walk
+from symbn.model.network import Network
+from symbn.model.variable import Variable
+from symbn.notation.figures import figures, typed
+from symbn.notation.spelling import TEXT, Spelling
+from symbn.notation.style import Style
+from symbn.notation.words import Words, state_word
+
+T = TypeVar("T")
+# How tightly a node holds together. Where a place needs more, the node is bracketed.
+_ADDED, _SUMMED, _DIVIDED, _MULTIPLIED, _ATOM = range(5)
+_DIGITS_TO_A_PIECE = 50
+
+
+@dataclass(slots=True)
+class Piece:
+    text: str
+    width: float
+    cut: int | None = None  # how much a break before it would hurt; None where there can be none
+    gap: str = ""  # what stands before it within a line
+    lead: str = ""  # what stands before it after a break
+    marked: bool = False
+
+
+def joined(pieces: Iterable[Piece]) -> str:
+    return "".join(piece.gap + piece.text for piece in pieces)
+
+
+class Printer:
+    def __init__(self, network: Network, style: Style | None = None, spelling: Spelling = TEXT) -> None:
+        self.style, self.spell = style or Style(), spelling
+        self.words = Words.of(network, self.style.names == "short", spelling.typeset)
+        self.rounded = False  # whether the last expression had a number rounded
+        self._out: list[Piece] = []
+        self._bound: dict[Variable, int] = {}
+        self._depth = 0
+        self._marked = self._spelled_out = False
+        self._before = Piece("", 0)
+
+    def __call__(self, item: Expr | Term) -> str:
+        return joined(self.pieces(item))
+
+    def pieces(self, item: Expr | Term) -> list[Piece]:
+        self.rounded = False
+        return self._apart(lambda: self._expr(item, _ADDED) if isinstance(item, Expr) else self._term(item))
+
+    def state(self, term: Is) -> list[Piece]:
+        """A state as it stands in a table, under its variable's name."""
+        if self.words.truth(term.variable) and self.style.notation != "values":
+            return self.pieces(term)
+        return self._apart(lambda: self._word(state_word(term.variable.states[term.state])))
+
+    # Pieces
+
+    def _apart(self, action: Callable[[], None]) -> list[Piece]:
+        saved = self._out, self._before
+        self._out, self._before = [], Piece("", 0)
+        action()
+        pieces, (self._out, self._before) = self._out, saved
+        return pieces
+
+    def _put(self, text: str, width: float | None = None) -> None:
+        piece, self._before = self._before, Piece("", 0)
+        piece.text, piece.marked = text, self._marked
+        piece.width += self.spell.width(text) if width is None else width
+        self._out.append(piece)
+
+    def _sign(self, sign: str) -> None:
+        self._put(self.spell(sign))
+
+    def _between(self, sign: str, cut: int) -> None:
+        """A sign before which a line may break. Factors that only stood side by side then get a ×."""
+        gap = self.spell(sign)
+        lead = self.spell("×" if sign == "beside" else sign).lstrip()
+        self._before = Piece("", self.spell.width(gap), 4 * self._depth + cut, gap, lead)
+
+    def _listed(self, items: Sequence[T], show: Callable[[T], None], cut: int) -> None:
+        comma = self.spell(",")
+        for i, item in enumerate(items):
+            if i:
+                self._put(comma.rstrip())
+                space = comma[len(comma.rstrip()) :]
+                self._before = Piece("", self.spell.width(space), 4 * self._depth + cut, space)
+            show(item)
+
+    def _word(self, word: tuple[str, bool]) -> None:
+        self._put(self.spell.word(*word))
+
+    # Expressions
+
+    def _expr(self, expr: Expr, place: int) -> None:
+        if self._hold(expr) >= place:
+            return self._node(expr)
+        inner = list(walk(expr))[1:]
+        tall = any(isinstance(node, tree.Sum | tree.Factorisation) for node in [expr, *inner])
+        plain = not any(isinstance(node, tree.Probability | tree.Named | tree.Add) for node in inner)
+        opening, closing = ("Big[", "Big]") if tall else "()" if plain else ("big[", "big]")
+        self._sign(opening)
+        self._depth += 1
+        self._node(expr)
+        self._depth -= 1
+        return self._sign(closing)
+
+    def _hold(self, expr: Expr) -> int:
+        match expr:
+            case tree.Greatest():
+                return _ATOM
+            case tree.Add() | tree.Negative():
+                return _ADDED
+            case tree.Sum() | tree.Factorisation():
+                return _SUMMED
+            case tree.Product(factors):
+                return _SUMMED if self._hold(factors[-1]) == _SUMMED else _MULTIPLIED
+            case tree.Marked(body) | tree.Plan(body):
+                return self._hold(body)
+            case tree.Ratio():
+                return _DIVIDED
+            case tree.Number():
+                shown = figures(expr, self.style)
+                return _MULTIPLIED if shown.denominator or (shown.exponent and self.spell.typeset) else _ATOM
+        return _ATOM
+
+    def _node(self, expr: Expr) -> None:
+        match expr:
+            case tree.Factorisation():
+                self._put(self.spell("∏"), 12.5 if self.spell.typeset else None)
+            case tree.Probability():
+                self._probability(expr)
+            case tree.Named(name, terms):
+                self._name(name)
+                if terms:
+                    self._call("(", terms, self._term)
+            case tree.Indicator(event):
+                self._indicator(event)
+            case tree.Number():
+                self._number(expr)
+            case tree.Parameter(name):
+                self._word((name, False))
+            case tree.Alpha() if self.style.notation == "values":
+                self._expr(tree.Ratio(tree.ONE, tree.Normaliser()), _ADDED if self.spell.typeset else _ATOM)
+            case tree.Alpha():
+                self._sign("α")
+            case tree.Normaliser():
+                self._sign("Z")
+            case tree.Product(factors):
+                self._product(factors)
+            case tree.Sum():
+                self._sum(expr)
+            case tree.Greatest(terms):
+                self._call("max(", terms, self._node)
+            case tree.Add(terms):
+                self._add(terms)
+            case tree.Negative(body):
+                self._put(self.spell("−").strip())
+                self._expr(body, _SUMMED)
+            case tree.Ratio(top, bottom):
+                self._ratio(top, bottom)
+            case tree.Power(body, exponent):
+                base = self._apart(lambda: self._expr(body, _ATOM))
+                self._splice(base[:-1])
+                self._put(self.spell("power", joined(base[-1:]), str(exponent)))
+            case tree.Vector(items):
+                self._call("⟨", items, self._node, "⟩", cut=0)
+            case tree.Struck(body):
+                self._put(self.spell("struck", joined(self._apart(lambda: self._node(body)))))
+            case tree.Marked():
+                self._mark(expr)
+            case tree.Plan(body):
+                self._node(body)
+
+    def _call(self, opening: str, items: Sequence[T], show: Callable[[T], None], end: str = ")", cut: int = 9) -> None:
+        self._sign(opening)
+        self._depth += 1
+        self._listed(items, show, cut - 4)
+        self._depth -= 1
+        self._sign(end)
+
+    def _splice(self, pieces: list[Piece]) -> None:
+        if pieces:
+            self._put(pieces[0].text, pieces[0].width)
+            self._out[-1].marked = pieces[0].marked
+            self._out += pieces[1:]
+
+    def _name(self, name: str) -> None:
+        stem = name.rstrip("0123456789")
+        word = self.spell.word(stem.removesuffix("_") if self.spell.typeset else stem, False)
+        self._put(self.spell("factor", word, name[len(stem) :]) if stem != name else word)
+
+    def _probability(self, expr: tree.Probability) -> None:
+        self._sign("P(" if not isinstance(expr, tree.Explanation) else "MAP(" if expr.targets else "MPE(")
+        self._listed(expr.targets, self._term, 12)
+        if expr.targets and expr.given:
+            self._between("|", 11)
+        self._listed(expr.given, self._term, 12)
+        self._sign(")")
+
+    def _indicator(self, event: Term) -> None:
+        if isinstance(event, Soft):  # as a factor it is the likelihood at the variable's value
+            return self._soft(event, self._ranging)
+        self._spelled_out = True  # under Σ_b, a bare b would be the index
+        self._call("I[", [event], self._term, "]")
+        self._spelled_out = False
+        return None
+
+    def _number(self, number: tree.Number) -> None:
+        digits, exponent, denominator, rounded = figures(number, self.style)
+        self.rounded |= rounded
+        if self.spell.typeset and max(len(digits), len(denominator)) > _DIGITS_TO_A_PIECE // 2 and not exponent:
+            text = f"{digits}/{denominator}".rstrip("/")
+            for start in range(0, len(text), _DIGITS_TO_A_PIECE // 2):
+                self._before.cut = 40 if start else self._before.cut
+                self._put(self.spell("number", text[start : start + _DIGITS_TO_A_PIECE // 2]))
+        elif denominator:
+            both = [self.spell("number", part) for part in (digits, denominator)]
+            width = max(map(self.spell.width, both)) + 0.3 if self.spell.typeset else None
+            self._put(self.spell("fraction", *both), width)
+        else:
+            self._put(self.spell("scientific", digits, exponent) if exponent else self.spell("number", digits))
+
+    def _product(self, factors: Sequence[Expr]) -> None:
+        def numeric(factor: Expr) -> bool:
+            leaves = (node for node in walk(factor) if not tree.parts(node))
+            return not isinstance(factor, tree.Vector) and isinstance(next(leaves), tree.Number)
+
+        for i, factor in enumerate(factors):
+            if i:
+                beside = not numeric(factor) and not numeric(factors[i - 1])
+                self._between("beside" if beside else "×", 1 if self._hold(factor) == _SUMMED else 2)
+            last = i == len(factors) - 1 and self._hold(factor) == _SUMMED
+            stacked = isinstance(factor, tree.Ratio) and self._stacked(factor.top, factor.bottom)
+            self._expr(factor, _SUMMED if last or stacked else _MULTIPLIED)
+
+    def _sum(self, expr: tree.Sum) -> None:
+        sign = "max" if isinstance(expr, tree.Max) else "Σ"
+        if isinstance(expr, tree.SumOverHidden):
+            indices = [self.spell("hidden")]
+        else:
+            indices = [self.spell.word(*self.words.index(variable)) for variable in expr.variables]
+        for i, index in enumerate(indices):
+            self._before.cut = 4 * self._depth + 3 if i else self._before.cut
+            width = max(1.9, 0.8 * self.spell.width(index)) + 0.2 if self.spell.typeset else None
+            self._put(self.spell(sign, index), width)
+        for variable in expr.variables:
+            self._bound[variable] = self._bound.get(variable, 0) + 1
+        self._before.cut = 4 * self._depth + 3
+        self._expr(expr.body, _SUMMED)
+        for variable in expr.variables:
+            self._bound[variable] -= 1
+
+    def _add(self, terms: Sequence[Expr]) -> None:
+        for i, term in enumerate(terms):
+            if i:
+                self._between("−" if isinstance(term, tree.Negative) else "+", 0)
+            if isinstance(term, tree.Negative):
+                self._expr(term.body if i else term, _SUMMED if i else _ADDED)
+            else:
+                self._expr(term, _SUMMED)
+
+    def _stacked(self, top: Expr, bottom: Expr) -> tuple[str, float] | None:
+        """A fraction with a bar and its width, if it can be typeset within a line."""
+        if not self.spell.typeset:
+            return None
+        sides = [self._apart(lambda side=side: self._node(side)) for side in (top, bottom)]  # type: ignore[misc]
+        width = max(sum(piece.width for piece in side) for side in sides) + 0.3
+        return (self.spell("fraction", *map(joined, sides)), width) if width < 0.8 * self.spell.line else None
+
+    def _ratio(self, top: Expr, bottom: Expr) -> None:
+        if stacked := self._stacked(top, bottom):
+            return self._put(*stacked)
+        self._expr(top, _MULTIPLIED)
+        self._between("/", 0)
+        return self._expr(bottom, _ATOM)
+
+    def _mark(self, expr: tree.Marked) -> None:
+        outer, self._marked = self._marked, True
+        pieces = self._apart(lambda: self._node(expr.body))
+        width = sum(piece.width for piece in pieces)
+        if expr.label and self.spell.typeset and width < 0.75 * self.spell.line:
+            label = self._apart(lambda: self._node(expr.label or tree.ONE))
+            width = max(width, 0.8 * sum(piece.width for piece in label))
+            self._put(self.spell("brace", joined(pieces), joined(label)), width)
+        else:
+            self._splice(pieces)
+        self._marked = outer
+
+    # Events
+
+    def _ranging(self, variable: Variable) -> None:
+        self._word(self.words.index(variable) if self._bound.get(variable) else self.words.variable(variable))
+
+    def _variable(self, variable: Variable) -> None:
+        self._word(self.words.variable(variable))
+
+    def _term(self, term: Term) -> None:
+        match term:
+            case Variable():
+                self._ranging(term)
+            case Is():
+                self._is(term)
+            case Not(Is(variable, state)):
+                self._variable(variable)
+                self._sign("≠")
+                self._word(state_word(variable.states[state]))
+            case Among(variable, states):
+                self._variable(variable)
+                self._call("∈{", [state_word(variable.states[s]) for s in states], self._word, "}")
+            case Not(event):
+                self._sign("¬")
+                self._call("(", [event], self._term)
+            case And(events) | Or(events):
+                for i, event in enumerate(events):
+                    if i:
+                        self._between("∧" if isinstance(term, And) else "∨", 13)
+                    self._call("(", [event], self._term) if isinstance(event, And | Or) else self._term(event)
+            case Do(setting):
+                self._call("do(", [setting], self._term)
+            case Soft():
+                self._soft(term, self._variable)
+
+    def _is(self, term: Is) -> None:
+        variable, notation = term.variable, self.style.notation
+        word = self.words.truth(variable)
+        if not word or not variable.truth or notation == "values" or self._spelled_out or self._bound.get(variable):
+            self._variable(variable)
+            self._sign("is")
+            return self._word(state_word(variable.states[term.state]))
+        true = term.state == variable.truth[0]
+        if notation == "signs":
+            self._sign("true" if true else "false")
+        elif not true:
+            self._sign("¬")
+        return self._word((word, False))
+
+    def _soft(self, soft: Soft, name: Callable[[Variable], None]) -> None:
+        def show(state: int | None) -> None:
+            if state is None:
+                return name(soft.variable)
+            if not soft.variable.truth:
+                self._word(state_word(soft.variable.states[state]))
+                self._sign("is")
+            return self._put(self.spell("number", typed(soft.weights[state])))
+
+        self._call("soft(", [None, *(soft.variable.truth or range(soft.variable.size))], show)

@@ -1,0 +1,65 @@
+"""The shortest word for a variable or a state that reads back as the same thing."""
+
+import re
+from collections.abc import Callable
+
+from symbn.algebra.events import Is
+from symbn.model.errors import SymbnError
+from symbn.model.network import Network
+from symbn.model.variable import Variable
+from symbn.notation.names import Names
+from symbn.notation.parser import is_terminal
+
+
+class Words:
+    """Each word comes with whether it needs quotes."""
+
+    def __init__(self, names: Names, short: bool, subscripts: bool) -> None:
+        self.names, self.short, self.subscripts = names, short, subscripts
+        self._variables: dict[Variable, tuple[str, bool]] = {}
+        self._lower: dict[Variable, str | None] = {}
+        self._truths: dict[Variable, str | None] = {}
+
+    @staticmethod
+    def of(network: Network, short: bool, subscripts: bool) -> "Words":
+        key = f"words {short} {subscripts}"
+        words: Words = network.derived.setdefault(key, Words(Names.of(network), short, subscripts))
+        return words
+
+    def variable(self, variable: Variable) -> tuple[str, bool]:
+        if variable not in self._variables:
+            label = variable.short if self.short and variable.short else variable.name
+            options = [re.sub(r"^([A-Za-z])([0-9]+)$", r"\1_\2", label)] * self.subscripts + [label, variable.name]
+            word = next((word for word in options if _reads(self.names.meaning, word) is variable), None)
+            self._variables[variable] = (word, False) if word else (variable.name, True)
+        return self._variables[variable]
+
+    def index(self, variable: Variable) -> tuple[str, bool]:
+        """What stands for the variable under its sum."""
+        word = self._lowered(variable)
+        return (word, False) if word else self.variable(variable)
+
+    def truth(self, variable: Variable) -> str | None:
+        """The word for a variable's true state, such as `b`, if it has one."""
+        if variable not in self._truths:
+            word, truth = self._lowered(variable), variable.truth
+            sound = word and truth and _reads(self.names.meaning, word) == Is(variable, truth[0])
+            self._truths[variable] = word if sound else None
+        return self._truths[variable]
+
+    def _lowered(self, variable: Variable) -> str | None:
+        if variable not in self._lower:
+            word = self.variable(variable)[0].lower()
+            self._lower[variable] = word if _reads(self.names.variable, word) is variable else None
+        return self._lower[variable]
+
+
+def state_word(state: str) -> tuple[str, bool]:
+    return state, not is_terminal("VALUE", state) or state[0] in "\"'“‘"
+
+
+def _reads(reader: Callable[[str], object], word: str) -> object:
+    try:
+        return reader(word) if is_terminal("NAME", word) and word[0] not in "\"'“‘" else None
+    except SymbnError:
+        return None
