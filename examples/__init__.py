@@ -1,0 +1,1 @@
+"""Example networks, installed as `symbn.examples`."""

@@ -1,0 +1,107 @@
+"""What the formats have in common: tables put together from rows, and taken apart for writing."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+
+from symbn.model.errors import SymbnError, listing, notice, suggestion
+from symbn.model.network import Network
+from symbn.model.table import Cell, Table, check_size
+from symbn.model.variable import Variable, size
+from symbn.notation.figures import typed, whole
+
+
+def declared(variables: Mapping[str, Variable], name: str) -> Variable:
+    if name not in variables:
+        raise SymbnError(f"{name} is not declared as a variable. {suggestion(name, variables, 'variables')}")
+    return variables[name]
+
+
+def unsupported(kind: str, names: Sequence[str]) -> SymbnError:
+    return SymbnError(
+        f"It has {kind} nodes ({listing(names)}). symbn works on discrete chance nodes, and drops none in silence."
+    )
+
+
+def labelled(labels: Sequence[str]) -> tuple[str, ...]:
+    """State names, with its number for a state that has none."""
+    return tuple(label.strip() or str(number) for number, label in enumerate(labels))
+
+
+def assignment(variables: Sequence[Variable], number: int) -> str:
+    states = np.unravel_index(number, [variable.size for variable in variables])
+    return ", ".join(f"{v}={v.states[state]}" for v, state in zip(variables, states, strict=True))
+
+
+class Draft:
+    """A table whose entries arrive one by one, in any order."""
+
+    def __init__(self, children: Sequence[Variable], parents: Sequence[Variable], line: int) -> None:
+        self.structure, self.line = Table(children, parents), line
+        self.cells: dict[int, Cell] = {}
+        self.lines: dict[int, int] = {}
+
+    def put(self, states: Mapping[Variable, int], cell: Cell, line: int) -> None:
+        place = 0
+        for variable in self.structure.variables:
+            place = place * variable.size + states[variable]
+        if place in self.cells:
+            entry = assignment(self.structure.variables, place)
+            raise SymbnError(f"The entry for {entry} was already given, on line {self.lines[place]}. Keep one.")
+        self.cells[place], self.lines[place] = cell, line
+
+    def table(self) -> Table:
+        shape = self.structure
+        if not self.cells:
+            return shape
+        row_lines = {place // shape.width: line for place, line in reversed(self.lines.items())}
+        # A joint table is one row, in which a missing line is more likely lost than meant to be the rest.
+        over, have = (shape.variables, self.cells) if shape.children[1:] else (shape.parents, row_lines)
+        if len(have) < size(over):
+            missing = assignment(over, next(number for number in range(size(over)) if number not in have))
+            raise SymbnError(f"line {self.line}: {shape} has no row for {missing}. Add it.")
+        cells = [self.cells.get(place) for place in range(size(shape.variables))]
+        return Table(shape.children, shape.parents, cells, lambda row: f"line {row_lines[row]}")
+
+
+def reordered(cells: Sequence[Cell], written: Sequence[Variable], wanted: Sequence[Variable]) -> Sequence[Cell]:
+    """Cells that run over the `written` variables, last fastest, put to run over the `wanted` ones."""
+    check_size(written)
+    if len(cells) != size(written) or len(set(written)) < len(written):
+        return cells  # the table will say what is wrong
+    array = np.array(cells, dtype=object).reshape([variable.size for variable in written])
+    return list(array.transpose([written.index(variable) for variable in wanted]).flat)
+
+
+def checked_for(network: Network, format: str, holds: Callable[[str], object], states: Callable[[str], object]) -> None:
+    """Refuse, or give notice of, what a format of plain conditional tables cannot hold."""
+    if network.parameters:
+        raise SymbnError(f"{format} cannot hold parameters ({listing(network.parameters)}). Use --set, or write .bn.")
+    if network.is_joint:
+        raise SymbnError(f"{format} cannot hold a joint table. Write .bn instead.")
+    for variable in network.variables.values():
+        for name in [variable.name] * (not holds(variable.name)) + [s for s in variable.states if not states(s)]:
+            raise SymbnError(f"{format} cannot hold the name '{name}'. Rename it, or write .bn instead.")
+    if shorts := [v.short for v in network.variables.values() if v.short]:
+        notice(f"{format} has no short names, so {listing(shorts)} are left out.")
+
+
+def decimal_rows(table: Table) -> list[list[str]]:
+    """The rows as decimals that read back as exactly the same table."""
+    assert table.cells is not None
+    if table.plain:
+        return [list(table.cells[i : i + table.width]) for i in range(0, len(table.cells), table.width)]
+    return [_decimals(row) for row in table.exact.reshape(-1, table.width).tolist()]
+
+
+def _decimals(row: list[Fraction]) -> list[str]:
+    if "/" not in "".join(texts := [typed(value) for value in row]):
+        return texts
+    # 1/3 and 2/3 become 0.33…3 and 0.66…6: in exact proportion, so rescaling the row restores them.
+    common = math.lcm(*(value.denominator for value in row))
+    places = 17 + Decimal(common).adjusted()
+    unit = 10**places // common * common
+    return [f"{Decimal(f'{whole(int(value * unit))}e-{places}'):f}" if value else "0" for value in row]

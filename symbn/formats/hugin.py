@@ -1,0 +1,108 @@
+"""Hugin's NET language. Its tables run child fastest, then the last parent."""
+
+import re
+
+import numpy as np
+
+from symbn.formats.assembly import checked_for, decimal_rows, declared, labelled, unsupported
+from symbn.formats.files import line_of
+from symbn.model.errors import SymbnError, TextError
+from symbn.model.network import Network
+from symbn.model.table import Array, Table
+from symbn.model.variable import Variable
+
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_COMMENT = re.compile(rf"({_STRING})|%[^\n]*+", re.DOTALL)
+_CLASS = re.compile(rf'\s*+class\s++\w++\s*+\{{(.*)\}}\s*+', re.DOTALL)
+_ATTRIBUTE = rf'\s*+(\w++)\s*+=((?:[^;"{{}}]++|{_STRING})*+);'
+_BLOCK = re.compile(rf'(?:{_ATTRIBUTE})*+\s*+(?P<head>[^{{}}";]*+)\{{(?P<body>(?:[^{{}}"]++|{_STRING})*+)\}}', re.DOTALL)
+
+
+def read(text: str) -> Network:
+    text = _COMMENT.sub(lambda match: match[1] or "", text)
+    wrapper = _CLASS.fullmatch(text)  # Hugin saves a plain network as a class, too
+    at, end = wrapper.span(1) if wrapper else (0, len(text))
+    nodes, potentials, others = [], [], dict[str, list[str]]()
+    while block := _BLOCK.match(text, at, end):
+        words, at = re.findall(r"[^\s()|:]+", block["head"]) or [""], block.end()
+        if words[0] == "potential":
+            potentials.append(block)
+        elif words[:-1] in (["node"], ["discrete", "node"]):
+            nodes.append((words[-1], block))
+        elif kind := next((w for w in words if w in ("continuous", "decision", "utility", "function", "instance")), ""):
+            others.setdefault(kind, []).append(words[1 if kind == "instance" else -1])
+        elif words[0] == "temporal":
+            others.setdefault("dynamic", []).append(words[-1])
+        elif words != ["net"]:
+            raise TextError("Expected net, node or potential.", text, block.start("head"))
+    if others:
+        raise unsupported(" and ".join(others), [name for names in others.values() for name in names])
+    if not re.fullmatch(rf"(?:{_ATTRIBUTE})*+\s*+", text[at:end], re.DOTALL):
+        at += len(text[at:]) - len(text[at:].lstrip())
+        raise TextError("Expected a whole net, node or potential block, with its braces.", text, at)
+    variables = [_variable(name, block) for name, block in nodes]
+    named = {variable.name: variable for variable in variables}
+    return Network(variables, [_table(block, named) for block in potentials])
+
+
+def _attributes(block: re.Match[str]) -> dict[str, str]:
+    found, at, body = {}, 0, block["body"].rstrip()
+    attribute = re.compile(_ATTRIBUTE, re.DOTALL)
+    while at < len(body):
+        if not (match := attribute.match(body, at)):
+            at += len(body[at:]) - len(body[at:].lstrip())
+            raise TextError("Expected name = value; with its semicolon.", block.string, block.start("body") + at)
+        found[match[1]], at = match[2].strip(), match.end()
+    return found
+
+
+def _variable(name: str, block: re.Match[str]) -> Variable:
+    attributes = _attributes(block)
+    words = re.findall(rf'{_STRING}|[^\s()"]+', attributes.get("states", ""), re.DOTALL)
+    labels = [re.sub(r'\\(["\\])', r"\1", word[1:-1]) if word[0] == '"' else word for word in words]
+    # A state without a label goes by its value.
+    values = attributes.get("state_values", "").strip("()").split()
+    if attributes.get("subtype") == "interval":
+        values = [f"{low}..{high}" for low, high in zip(values, values[1:], strict=False)]
+    elif attributes.get("subtype") == "boolean":
+        values = ["false", "true"]
+    if values and len(labels) in (0, len(values)):
+        labels = [label.strip() or value for label, value in zip(labels or values, values, strict=True)]
+    try:
+        return Variable(name, labelled(labels))
+    except SymbnError as error:
+        raise TextError(str(error), block.string, block.start("head")) from None
+
+
+def _table(block: re.Match[str], variables: dict[str, Variable]) -> Table:
+    attributes = _attributes(block)
+    head = block["head"].strip().removeprefix("potential").strip().strip("()")
+    try:
+        children, parents = ([declared(variables, n) for n in side.split()] for side in head.partition("|")[::2])
+        if len(children) != 1:
+            raise SymbnError("A potential is about one node, which stands before the bar.")
+        if "data" not in attributes and "model_data" in attributes:
+            raise SymbnError(f"{children[0]} has a formula and no table. Have Hugin generate its table, and save again.")
+    except SymbnError as error:
+        raise TextError(str(error), block.string, block.start("head")) from None
+    cells = re.sub(r"[(),]", " ", attributes["data"]).split() if "data" in attributes else None
+    return Table(children, parents, cells, line_of(block.string, block.start("head")))
+
+
+def write(network: Network) -> str:
+    def nested(rows: Array) -> str:
+        return f"({' '.join(rows)})" if rows.ndim == 1 else "(" + "\n    ".join(map(nested, rows)) + ")"
+
+    checked_for(network, "NET", re.compile(r"\w+").fullmatch, lambda s: s and s.isprintable() and s == s.strip())
+    lines = ["net", "{", "}"]
+    for variable in network.variables.values():
+        states = " ".join('"' + re.sub(r'["\\]', r"\\\g<0>", state) + '"' for state in variable.states)
+        lines += [f"node {variable}", "{", f"  states = ({states});", "}"]
+    for variable in network.variables.values():
+        table = network.table_of[variable]
+        given = " | " + " ".join(map(str, table.parents)) if table.parents else ""
+        lines += [f"potential ({variable}{given})", "{"]
+        if table.cells is not None:
+            lines.append(f"  data = {nested(np.array(decimal_rows(table), dtype=object).reshape(table.shape))};")
+        lines.append("}")
+    return "\n".join(lines) + "\n"

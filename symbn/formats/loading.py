@@ -1,0 +1,83 @@
+"""`load` and `save`: from a name to the format that handles it."""
+
+import os
+import re
+from importlib import import_module
+from importlib.resources import files
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from symbn.formats.files import decoded, read_bytes, write_bytes
+from symbn.model.errors import SymbnError, TextError, listing, suggestion
+from symbn.model.network import Network
+
+# Each ending's module, which is imported when it is first needed.
+READERS = {"bn": "bn", "txt": "bn", "": "bn", "csv": "joint_csv", "tsv": "joint_csv", "bif": "bif", "net": "hugin"}
+READERS |= {"uai": "uai", "xml": "xmlbif", "xmlbif": "xmlbif", "bifxml": "xmlbif", "xdsl": "xmlbif"}
+WRITERS = {"bn": "bn_writer", "bif": "bif", "net": "hugin"}
+
+
+def examples() -> dict[str, Path]:
+    folder = Path(str(files("symbn.examples")))
+    return {path.stem: path for path in sorted(folder.iterdir()) if path.suffix in (".bn", ".csv")}
+
+
+def load(source: Any) -> Network:
+    """A network from a file, the name of an example, or a pgmpy or pyAgrum object."""
+    if isinstance(source, Network):
+        return source
+    if not isinstance(source, str | PathLike):
+        from symbn.formats.objects import from_object
+
+        return from_object(source)
+    path = Path(source)
+    if not (os.path.exists(path) and not os.path.isdir(path)):
+        path = _example(str(source))
+    stem, ending = _name_parts(path)
+    try:
+        if ending not in READERS:
+            raise SymbnError(f"symbn reads files that end in {_endings(READERS)}. Rename or convert this one.")
+        data = read_bytes(path)
+        is_xml = READERS[ending] == "xmlbif" or (ending == "bif" and re.match(rb"\W{0,3}\s*<", data))
+        return loads(data if is_xml else decoded(data), "xml" if is_xml else ending, stem)
+    except SymbnError as error:
+        raise SymbnError(f"{source}{', ' if str(error).startswith('line ') else ': '}{error}") from None
+
+
+def loads(text: str | bytes, format: str = "bn", name: str = "") -> Network:
+    """A network from the text of a file."""
+    if format not in READERS:
+        raise SymbnError(f"The format is one of {_endings(READERS)}, not {format!r}.")
+    try:
+        network: Network = import_module(f"symbn.formats.{READERS[format]}").read(text)
+    except TextError as error:
+        raise SymbnError(f"line {error.line}: {error}") from None
+    network.name = name
+    return network
+
+
+def save(network: Any, path: str | PathLike[str]) -> None:
+    """Write a network as .bn, .bif or .net, perhaps with .gz after it."""
+    network, ending = load(network), _name_parts(Path(path))[1]
+    if ending not in WRITERS:
+        raise SymbnError(f"{path}: symbn writes networks to files that end in {_endings(WRITERS)}.")
+    text = import_module(f"symbn.formats.{WRITERS[ending]}").write(network)
+    write_bytes(path, text.encode())
+
+
+def _name_parts(path: Path) -> tuple[str, str]:
+    inner = path.with_suffix("") if path.suffix.lower() == ".gz" else path
+    return inner.stem, inner.suffix[1:].lower()
+
+
+def _endings(formats: dict[str, str]) -> str:
+    return listing([f".{ending}" for ending in formats if ending], "or", most=20)
+
+
+def _example(name: str) -> Path:
+    known = examples()
+    if found := known.get(name):
+        return found
+    what = "is a folder" if os.path.isdir(name) else "is not a file"
+    raise SymbnError(f"{name} {what}, and no example has that name. {suggestion(name, known, 'examples')}")

@@ -1,0 +1,54 @@
+"""XMLBIF 0.3, and the way in for all XML. Tables run child fastest, then the last parent."""
+
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from symbn.formats import xdsl
+from symbn.formats.assembly import declared, labelled, unsupported
+from symbn.model.errors import SymbnError
+from symbn.model.network import Network
+from symbn.model.table import Table
+from symbn.model.variable import Variable
+
+
+def read(data: str | bytes) -> Network:
+    try:
+        root = fromstring(data.lstrip() if data[1:2] != b"\0" else data)
+    except DefusedXmlException:
+        raise SymbnError("It declares XML entities, which are never expanded or fetched. Remove them.") from None
+    except (ParseError, ValueError, LookupError) as error:
+        raise SymbnError(f"It is not well-formed XML: {error}. Save it again as XMLBIF 0.3 or XDSL.") from None
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2].lower()
+    if root.tag == "smile":
+        return xdsl.read(root)
+    networks = list(root.iter("network"))
+    if len(networks) != 1:
+        raise SymbnError(f"Expected XDSL, or XMLBIF with one NETWORK, and found {len(networks)}.")
+    return _network(networks[0])
+
+
+def _texts(element: Element, tag: str) -> list[str]:
+    return ["".join(child.itertext()).strip() for child in element.findall(tag)]
+
+
+def _network(network: Element) -> Network:
+    variables, others = [], dict[str, list[str]]()
+    for element in network.findall("variable"):
+        name = "".join(_texts(element, "name")[:1])
+        kind = {key.lower(): value.lower() for key, value in element.items()}.get("type", "nature")
+        if kind in ("nature", "chance", "discrete"):
+            variables.append(Variable(name, labelled(_texts(element, "outcome"))))
+        else:
+            others.setdefault(kind, []).append(name)
+    if others:
+        raise unsupported(" and ".join(others), [name for names in others.values() for name in names])
+    named, tables = {variable.name: variable for variable in variables}, []
+    for element in network.findall("definition"):
+        children, parents = ([declared(named, name) for name in _texts(element, tag)] for tag in ("for", "given"))
+        if len(children) != 1:
+            raise SymbnError(f"A DEFINITION has one FOR, and this one has {len(children)}.")
+        tables.append(Table(children, parents, " ".join(_texts(element, "table")).replace(",", " ").split() or None))
+    return Network(variables, tables)
