@@ -30,6 +30,7 @@ from symbn.algebra.tree import (
     factors_of,
 )
 from symbn.model.network import Network
+from symbn.model.progress import tracked
 from symbn.model.table import Array, Table
 from symbn.model.variable import Variable
 
@@ -48,10 +49,10 @@ def selected(values: Array, terms: Sequence[Term]) -> Factor:
 
 
 class Evaluator:
-    """Unless told to `keep` them, it lets go of each named factor once it is used."""
+    """Unless told to `keep` them, it lets go of each named factor once it is used. `long` work shows progress."""
 
-    def __init__(self, network: Network, arithmetic: Arithmetic, keep: bool = False) -> None:
-        self.network, self.arithmetic, self.keep = network, arithmetic, keep
+    def __init__(self, network: Network, arithmetic: Arithmetic, keep: bool = False, long: bool = False) -> None:
+        self.network, self.arithmetic, self.keep, self.long = network, arithmetic, keep, long
         self.named: dict[str, Factor] = {}
 
     def value(self, expr: Expr) -> Factor:
@@ -64,7 +65,7 @@ class Evaluator:
         if isinstance(expr, Product):
             return self.sum_product(expr, ())
         if isinstance(expr, Plan):
-            for definition in expr.definitions:
+            for definition in tracked(expr.definitions, "sums") if self.long else expr.definitions:
                 self.define(definition.named, definition.value)
             return self.value(expr.body)
         return self.other(expr)

@@ -3,11 +3,11 @@
 import os
 import re
 from importlib import import_module
-from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from symbn.formats.catalogue import examples
 from symbn.formats.files import decoded, read_bytes, write_bytes
 from symbn.model.errors import SymbnError, TextError, listing, suggestion
 from symbn.model.network import Network
@@ -16,11 +16,6 @@ from symbn.model.network import Network
 READERS = {"bn": "bn", "txt": "bn", "": "bn", "csv": "joint_csv", "tsv": "joint_csv", "bif": "bif", "net": "hugin"}
 READERS |= {"uai": "uai", "xml": "xmlbif", "xmlbif": "xmlbif", "bifxml": "xmlbif", "xdsl": "xmlbif"}
 WRITERS = {"bn": "bn_writer", "bif": "bif", "net": "hugin"}
-
-
-def examples() -> dict[str, Path]:
-    folder = Path(str(files("symbn.examples")))
-    return {path.stem: path for path in sorted(folder.iterdir()) if path.suffix in (".bn", ".csv")}
 
 
 def load(source: Any) -> Network:

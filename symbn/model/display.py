@@ -21,4 +21,6 @@ class Displayable:
         return self.render()
 
     def _repr_markdown_(self) -> str:
-        return self.render("markdown")
+        from symbn.rendering.output import in_a_notebook
+
+        return in_a_notebook(self)

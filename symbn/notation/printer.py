@@ -58,6 +58,17 @@ class Printer:
             return self.pieces(term)
         return self._apart(lambda: self._word(state_word(term.variable.states[term.state])))
 
+    def statement(self, *sets: tuple[Variable, ...]) -> list[Piece]:
+        """X ⊥ Y | Z"""
+
+        def show() -> None:
+            for sign, variables in zip(("", "⊥", "|"), sets, strict=True):
+                if sign and variables:
+                    self._between(sign, 0)
+                self._listed(variables, self._variable, 1)
+
+        return self._apart(show)
+
     # Pieces
 
     def _apart(self, action: Callable[[], None]) -> list[Piece]:

@@ -134,11 +134,11 @@ TEXT = Spelling(_column(_TEXT), _text_word, len, typeset=False)
 ASCII = replace(TEXT, signs=_column(_ASCII))
 # An article's line is 34.5 em at 10 pt, and 32.5 em at 12 pt.
 LATEX = Spelling(_column(_LATEX), lambda word, _: tex.as_math(word), tex.ems, typeset=True, line=32.5)
-# GitHub eats a backslash before punctuation, so Markdown spells its spacing in letters.
+# GitHub would eat the backslash of \,.
 MARKDOWN = replace(
     LATEX,
     signs=_column(_LATEX) | {"beside": r"\thinspace "},
-    word=lambda word, _: tex.as_math(word, any_script=True),
+    word=lambda word, _: tex.as_math(word, web=True),
     line=42,
 )
 # The browser breaks the lines. What cannot be broken must fit a phone.

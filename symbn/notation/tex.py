@@ -26,6 +26,13 @@ IN_MATH = {
     **{char: f"\\text{{{char}}}" for char in "-'\"`"},
     **{"\\": "{\\backslash}", "^": "{\\hat{}}", "~": "{\\sim}", "|": "{\\vert}", "*": "{\\ast}"},
 }
+# GitHub eats a backslash before punctuation, and takes < for HTML.
+ON_THE_WEB = {
+    **IN_MATH,
+    **{char: f"\\text{{{chr(ord(char) + 0xFEE0)}}}" for char in "%&#$`"},
+    **{"_": r"{\underline{\enspace}}", " ": r"{\space}", "{": r"{\lbrace}", "}": r"{\rbrace}"},
+    **{"<": r"{\lt}", ">": r"{\gt}", "[": r"{\lbrack}", "]": r"{\rbrack}"},
+}
 IN_TEXT = {
     **{sign: f"\\ensuremath{{\\{name}}}" for sign, name in SIGNS.items()},
     **{char: f"\\ensuremath{{{char}}}" for char in "<>|"},
@@ -62,7 +69,7 @@ def as_text(text: str) -> str:
     return "".join(IN_TEXT.get(char) or _letter(char) for char in visible(unicodedata.normalize("NFC", text)))
 
 
-def as_math(word: str, any_script: bool = False) -> str:
+def as_math(word: str, web: bool = False) -> str:
     """A name: one letter as a symbol, and more as a word."""
     if len(word) == 1 and word in string.ascii_letters:
         return word
@@ -74,8 +81,8 @@ def as_math(word: str, any_script: bool = False) -> str:
         return IN_MATH[word]
 
     def spelled(char: str) -> str:
-        plain = char if char.isascii() else f"\\textit{{{char if any_script else _letter(char)}}}"
-        return IN_MATH.get(char, plain)
+        plain = char if char.isascii() else f"\\textit{{{char if web else _letter(char)}}}"
+        return (ON_THE_WEB if web else IN_MATH).get(char, plain)
 
     return f"\\mathit{{{''.join(map(spelled, visible(unicodedata.normalize('NFC', word))))}}}"
 

@@ -1,0 +1,1 @@
+"""From a query to its steps and its answer."""

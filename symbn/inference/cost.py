@@ -1,0 +1,38 @@
+"""The naive and the factored form of a question, and what each costs."""
+
+from dataclasses import dataclass
+
+from symbn.algebra.counting import Count, count
+from symbn.algebra.planning import Planned
+from symbn.algebra.tree import Expr, Plan, depth, fixed, inlined
+from symbn.inference.factoring import nests
+from symbn.inference.question import Question
+
+TALLY_DEPTH = 2  # past this, the tally leaves out too much to mean anything
+
+
+@dataclass(frozen=True)
+class Cost:
+    naive: Count
+    factored: Count
+
+
+def naive_form(question: Question) -> Expr:
+    return fixed(question.flat(question.factors_of(question.network.tables)), question.at)
+
+
+def factored_form(question: Question, planned: Planned) -> Expr:
+    """Nested if that can be read, else a flat plan."""
+    plan = fixed(planned.plan, question.at)
+    assert isinstance(plan, Plan)
+    return inlined(plan) if nests(plan) else plan
+
+
+def counted_form(form: Expr, tallied: bool) -> Count:
+    if not tallied:
+        return count(form)
+    return count(form, inlined(form) if isinstance(form, Plan) else form)
+
+
+def has_tally(planned: Planned) -> bool:
+    return depth(planned.plan) <= TALLY_DEPTH

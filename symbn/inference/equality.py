@@ -1,0 +1,73 @@
+"""Establishes that factored forms equal the naive one, once normalised."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from symbn.algebra.evaluation import Evaluator, table_of
+from symbn.algebra.tree import Entry, Expr, Named, Plan, Sum, factors_of, free, product, summed
+from symbn.inference.question import Question
+from symbn.model.variable import size
+
+MOST_TERMS = 256  # of a naive form that is multiplied out
+MOST_ENTRIES = 100
+
+
+def established(question: Question, plans: Sequence[tuple[Question, Plan]]) -> str:
+    """How it was shown. A failure would be a fault in symbn, not in the input."""
+    network = question.network
+    small = size(network.variables.values()) <= MOST_TERMS and network.free_parameters <= MOST_ENTRIES
+    expand = small and not question.maximised
+    if not all((equal_as_polynomials if expand else equal_by_the_rules)(*pair) for pair in plans):
+        raise AssertionError("a factored form differs from the naive one")
+    if expand:
+        return (
+            "each was multiplied out as a polynomial in the table entries, with every row summing to 1, "
+            "and matched the naive form term for term, apart from a factor that is the same for every answer"
+        )
+    return (
+        "each was checked to use every remaining factor once, to move no factor out of a sum that it depends on, "
+        "and to drop only sums that equal 1 and factors that share no variable with the query"
+    )
+
+
+def equal_as_polynomials(question: Question, plan: Plan) -> bool:
+    from symbn.algebra.polynomials import Polynomials, free_places
+
+    network = question.network
+    places = [(table, p) for table in network.tables for p in free_places(table, range(size(table.variables)))]
+    evaluator = Evaluator(network, Polynomials([*network.parameters, *places]))
+    constant = summed(tuple(question.summed_in(question.absorbed)), product(*question.absorbed))
+    naive = evaluator.value(question.flat(question.factors_of(network.tables)))
+    factored = evaluator.arithmetic.join(evaluator.value(plan), evaluator.value(constant))
+    axes = (*question.axes, *question.released)
+    return bool(np.all(naive.over(axes)[np.newaxis] == factored.over(axes)[np.newaxis]))
+
+
+def equal_by_the_rules(question: Question, plan: Plan) -> bool:
+    """Replay the plan on the product's scopes: the distributive law needs no more than that."""
+    network = question.network
+    left = Counter(question.kept)
+    holding = Counter(variable for factor in question.kept for variable in free(factor))
+    for definition in plan.definitions:
+        assert isinstance(definition.value, Sum)
+        inside = factors_of(definition.value.body)
+        left.subtract(inside)
+        holding.subtract(variable for factor in inside for variable in free(factor))
+        if any(holding[v] for v in definition.value.variables) or set(free(definition.value)) != set(definition.named.terms):
+            return False
+        left[definition.named] += 1
+        holding.update(free(definition.named))
+    left.subtract(factor for factor in factors_of(plan.body) if isinstance(factor, Named) or factor in left)
+
+    def variables(factors: Sequence[Expr]) -> set[object]:
+        return {variable for factor in factors for variable in free(factor)}.difference(question.rows)
+
+    owners = {v for f in question.needed if isinstance(f, Entry) for v in table_of(network, f).children}
+    return (
+        not any(left.values())
+        and variables([plan.body]) <= {*question.asked, *question.released}
+        and variables(question.kept).isdisjoint(variables(question.absorbed))
+        and variables(question.needed) <= {*owners, *question.cut}  # so all that was dropped is barren
+    )

@@ -1,0 +1,55 @@
+"""The trace back of MPE and MAP: which states gave each max its value."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from symbn.algebra.arithmetic import LOGS
+from symbn.algebra.tree import Expr, Max, Number, fixed
+from symbn.inference.solution import Solution
+from symbn.model.table import Array
+from symbn.model.variable import Variable
+
+MOST_TIES = 16
+CLOSE = 1e-11  # floats that differ by less than this share are taken to tie
+
+
+@dataclass(frozen=True)
+class Choice:
+    variable: Variable
+    body: Expr  # what the max ranged over, at the states chosen before
+    values: tuple[Number, ...]
+    best: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Trace:
+    choices: list[Choice]  # that lead to the first of the best
+    best: list[dict[Variable, int]]
+    more: bool  # whether still more assignments tie
+
+
+def traced(solution: Solution) -> Trace:
+    maxima = [d.value for d in solution.planned.plan.definitions if isinstance(d.value, Max)]
+    partial: list[dict[Variable, int]] = [{}]
+    choices, more = [], False
+    for node in reversed(maxima):
+        (variable,), grown = node.variables, []
+        for states in partial:
+            body = fixed(node.body, states)
+            factor = solution.evaluator.value(body)
+            best = _best(factor.values, solution)
+            if not grown:
+                numbers = tuple(solution.number(factor, {variable: s}) for s in range(variable.size))
+                choices.append(Choice(variable, body, numbers, best))
+            states[variable] = best[0]
+            grown += [states, *({**states, variable: state} for state in best[1:MOST_TIES + 1] if not more)]
+        partial, more = grown[:MOST_TIES], more or len(grown) > MOST_TIES
+    return Trace(choices, [{v: states[v] for v in solution.question.maximised} for states in partial], more)
+
+
+def _best(values: Array, solution: Solution) -> tuple[int, ...]:
+    top = values.max()
+    if not solution.arithmetic.exact:
+        top -= CLOSE * (max(1, abs(top) / 100) if solution.arithmetic is LOGS else top)
+    return tuple(np.flatnonzero(values >= top).tolist())

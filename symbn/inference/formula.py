@@ -1,0 +1,178 @@
+"""Closed forms: the answer as a function of the parameters and of chosen table entries."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from symbn.algebra import tree
+from symbn.algebra.arithmetic import EXACT, FLOATS, Arithmetic, Factor
+from symbn.algebra.evaluation import Evaluator, selected, table_of
+from symbn.algebra.expansion import entry_at_place, places_of
+from symbn.algebra.polynomials import Place, TooLarge, Unknown, free_places
+from symbn.algebra.tree import Entry, Expr, Parameter, Plan
+from symbn.inference.closed_forms import Expanded, Nested
+from symbn.inference.question import Question
+from symbn.inference.solution import Budget, possible_rows
+from symbn.model.display import Displayable
+from symbn.model.errors import SymbnError, listing, suggestion
+from symbn.formats.loading import load
+from symbn.model.network import Network
+from symbn.model.numbers import read_number
+from symbn.model.table import Array, Table
+from symbn.model.variable import Variable, size
+from symbn.notation.printer import Printer
+from symbn.notation.queries import read_entry, read_query, read_variables
+
+
+class Formula(Displayable):
+    """One function for each assignment of the query's free variables, in the order of `Answer.to_numpy`."""
+
+    def __init__(self, question: Question, kept: Sequence[Place], nested: bool, budget: Budget) -> None:
+        self.question, self.network, self.nested = question, question.network, nested
+        self.planned = question.planned()
+        budget.check(self.planned, EXACT)
+        used = set(question.tables)
+        parameters = sorted({name for table in used for name in table.parameters})
+        self._kept = kept
+        self._unknowns: list[Unknown] = [*parameters, *(place for place in kept if place[0] in used)]
+        try:
+            self._form = (Nested if nested else Expanded)(question, self.planned, self._unknowns)
+        except TooLarge as error:
+            mend = "Keep fewer entries" + ("." if nested else ", or ask for the nested form with --nested.")
+            raise SymbnError(f"{error} {mend}") from None
+
+    @cached_property
+    def unknowns(self) -> tuple[str, ...]:
+        """The parameters and then the kept entries, in the order in which `to_function` takes them."""
+        printer = Printer(self.network)
+        return tuple(printer(leaf) for leaf in self._leaves)
+
+    def plans(self, scaled: bool = False) -> list[Plan | None]:
+        """The functions as trees, with None where undefined. `scaled` trades long integers for decimals."""
+        return self._form.plans(scaled)
+
+    def to_sympy(self) -> Any:
+        """A SymPy expression, or an array of them if the query has free variables."""
+        import sympy
+
+        values = [sympy.nan if value is None else value for value in self._form.to_sympy()]
+        shape = [variable.size for variable in self.question.axes]
+        return sympy.ImmutableDenseNDimArray(values, shape) if shape else values[0]
+
+    def at(self, values: Mapping[Any, object] | None = None) -> Any:
+        """The exact value, with each kept entry that is not given at its value in the network."""
+        numbers = {self._leaf(key): read_number(str(value)) for key, value in (values or {}).items()}
+        for leaf, number in numbers.items():
+            if isinstance(leaf, Entry) and not 0 <= number <= 1:
+                raise SymbnError(f"{Printer(self.network)(leaf)} is a probability, so it lies between 0 and 1.")
+        found = {leaf: Factor((), EXACT.numbers(np.array(self._value(leaf, numbers)))) for leaf in self._needed}
+        results = [np.nan if plan is None else _At(self.network, EXACT, found).run(plan).item() for plan in self.plans()]
+        exact = [value if value is np.nan else EXACT.fraction(value) for value in results]
+        return np.array(exact, dtype=object).reshape([v.size for v in self.question.axes])[()]
+
+    def to_function(self) -> Callable[..., Any]:
+        """A NumPy function of the `unknowns`, whose arguments broadcast."""
+        plans, shape = self.plans(scaled=True), tuple(variable.size for variable in self.question.axes)
+
+        def function(*arguments: Any) -> Any:
+            if len(arguments) != len(self._leaves):
+                raise SymbnError(f"The function takes {listing(self.unknowns) or 'nothing'}, in that order.")
+            grid = np.broadcast_shapes(*map(np.shape, arguments))
+            points = (Variable("point", tuple(map(str, range(math.prod(grid))))),)
+            columns = (Factor(points, np.broadcast_to(value, grid).astype(float).ravel()) for value in arguments)
+            evaluator = _At(self.network, FLOATS, dict(zip(self._leaves, columns, strict=True)))
+            rows = [np.broadcast_to(evaluator.run(plan) if plan else np.nan, size(points)) for plan in plans]
+            return np.reshape(rows, shape + grid)[()]
+
+        return function
+
+    @cached_property
+    def _leaves(self) -> list[Expr]:
+        parameters = [Parameter(name) for name in self._unknowns if isinstance(name, str)]
+        return [*parameters, *(entry_at_place(*place) for place in self._kept)]
+
+    @cached_property
+    def _needed(self) -> list[Expr]:
+        return [Parameter(one) if isinstance(one, str) else entry_at_place(*one) for one in self._unknowns]
+
+    def _leaf(self, key: object) -> Expr:
+        name = str(key)
+        if name in self.network.parameters:
+            return Parameter(name)
+        if "(" in name and (entry := read_entry(self.network, name)) in self._leaves:
+            return entry
+        raise SymbnError(f"{name} is not an unknown of this formula. {suggestion(name, self.unknowns, 'unknowns')}")
+
+    def _value(self, leaf: Expr, numbers: Mapping[Expr, Fraction]) -> Fraction:
+        if leaf in numbers:
+            return numbers[leaf]
+        if isinstance(leaf, Entry) and (table := table_of(self.network, leaf)).cells is not None:
+            own = selected(table.exact, leaf.given + leaf.targets).values.item()
+            if isinstance(own, Fraction):
+                return own
+        raise SymbnError(f"{Printer(self.network)(leaf)} has no value in the network. Give it one.")
+
+
+class _At(Evaluator):
+    """Evaluates a closed form, with given values for its unknowns."""
+
+    def __init__(self, network: Network, arithmetic: Arithmetic, values: Mapping[Expr, Factor]) -> None:
+        super().__init__(network, arithmetic, keep=True)
+        self.values = values
+
+    def run(self, plan: Plan) -> Array:
+        return self.value(plan).values
+
+    def value(self, expr: Expr) -> Factor:
+        return self.values[expr] if isinstance(expr, Entry | Parameter) else super().value(expr)
+
+    def ratio(self, top: Factor, bottom: Factor) -> Factor:
+        if self.arithmetic.exact and bottom.values.item() == 0:
+            raise SymbnError("At these values the formula divides by zero: the evidence is impossible.")
+        zero = bottom.values[np.newaxis] == 0
+        return super().ratio(top, Factor(bottom.variables, np.where(zero, np.nan, bottom.values)[0, ...]))
+
+
+def _kept(question: Question, keep: Sequence[object]) -> list[Place]:
+    """The entries that were named, in that order, and then all those that have no number."""
+    network = question.network
+    chosen: dict[Place, None] = {}
+    for word in map(str, keep):
+        if word == "all":
+            found = [(table, list(range(size(table.variables)))) for table in question.tables]
+        elif "(" in word and word not in network.variables:
+            found = [places_of(network, read_entry(network, word))]
+        else:
+            tables = (network.table_of[variable] for variable in read_variables(network, [word]))
+            found = [places_of(network, Entry(table.children, table.parents)) for table in tables]
+        chosen |= dict.fromkeys((table, place) for table, places in found for place in places)
+    for table in (table for table in question.tables if table.cells is None):
+        chosen |= dict.fromkeys((table, place) for place in range(size(table.variables)))
+    by_table: dict[Table, list[int]] = {}
+    for table, place in chosen:
+        by_table.setdefault(table, []).append(place)
+    free = {(table, place) for table, places in by_table.items() for place in free_places(table, places)}
+    return [place for place in chosen if place in free]
+
+
+def formula(
+    network: Network, query: str, keep: object = (), nested: bool = False, budget: Budget | None = None
+) -> Formula:
+    """The answer as a reduced rational function of the parameters and the entries to `keep`.
+
+    Each of `keep` is an entry, a table such as "P(A | B, E)" or "A", or "all". The `nested` form is not
+    multiplied out, so it grows only with the network.
+    """
+    network = load(network)
+    asked = read_query(network, query)
+    if isinstance(asked, tree.Explanation):
+        raise SymbnError("MPE and MAP have no rational closed form. Ask for the probability of one explanation.")
+    question, budget = Question(network, asked), budget or Budget()
+    kept = _kept(question, list(keep) if isinstance(keep, list | tuple) else [keep])
+    if question.absorbed:
+        possible_rows(question, budget, Factor((), np.array(True)), unknown={table for table, _ in kept})
+    return Formula(question, kept, nested, budget)
