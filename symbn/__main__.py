@@ -1,0 +1,3 @@
+from symbn.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Read a hand calculation, judge each link and name the mistake."""

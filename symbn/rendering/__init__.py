@@ -1,0 +1,1 @@
+"""Results as text, LaTeX, Markdown, HTML, JSON and pictures."""

@@ -1,0 +1,97 @@
+"""What a page is made of. `pages` turns each result into these blocks, and a writer sets them in one format."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from symbn.algebra.events import Is
+from symbn.algebra.tree import Expr
+from symbn.inference.steps import Step
+from symbn.model.network import Network
+from symbn.model.variable import Variable
+
+
+@dataclass(frozen=True)
+class Equal:
+    """Expressions in a row, joined by = or, where one is rounded, by ≈."""
+
+    parts: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class Statement:
+    """X ⊥ Y | Z"""
+
+    sets: tuple[tuple[Variable, ...], ...]
+
+
+# An `Is` is a state as it stands in a table.
+Inline: TypeAlias = str | Expr | Variable | Is | Equal | Statement
+
+
+@dataclass(frozen=True)
+class Heading:
+    parts: Sequence[Inline]
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    parts: Sequence[Inline]
+
+
+@dataclass(frozen=True)
+class Items:
+    items: Sequence[Sequence[Inline]]
+
+
+@dataclass(frozen=True)
+class Equations:
+    steps: Sequence[Step]
+
+
+@dataclass(frozen=True)
+class Grid:
+    header: Sequence[Inline]
+    rows: Sequence[Sequence[Inline]]
+    keys: int = 1  # leading columns, which are repeated if the table must be split
+    title: Inline | None = None
+
+
+@dataclass(frozen=True)
+class Quote:
+    """Lines of a person's own work. Each has its number, its text, its verdict and its faulty span, if any."""
+
+    lines: Sequence[tuple[int, str, str, tuple[int, int] | None]]
+
+
+@dataclass(frozen=True)
+class Picture:
+    """The drawn network, for the formats that can show it."""
+
+    network: Network
+    roles: Mapping[Variable, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Bars:
+    """A bar chart, for HTML. Each bar has its label, its share of the width, and its figure."""
+
+    bars: Sequence[tuple[Sequence[Inline], float, Inline]]
+
+
+@dataclass(frozen=True)
+class Aside:
+    """What only a web page has room for."""
+
+    blocks: Sequence["Block"]
+    summary: str = ""  # if given, the blocks are folded away under it
+
+
+Block: TypeAlias = Heading | Paragraph | Items | Equations | Grid | Quote | Picture | Bars | Aside
+
+
+@dataclass(frozen=True)
+class Page:
+    network: Network
+    title: str
+    blocks: Sequence[Block]

@@ -1,0 +1,53 @@
+"""A page as one HTML file, with MathML, that needs no network and no scripts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from jinja2 import Environment, PackageLoader
+from markupsafe import Markup, escape
+
+from symbn.notation.printer import Piece, Printer
+from symbn.notation.spelling import MATHML
+from symbn.notation.style import Style
+from symbn.notation.tex import visible
+from symbn.rendering import drawing
+from symbn.rendering.document import Inline, Page
+from symbn.rendering.setting import inline, lines, sentence, width
+
+_UNBROKEN = 15.0  # ems of a run that is kept on one line, as a phone allows
+
+
+def write(page: Page, style: Style) -> str:
+    printer = Printer(page.network, style, MATHML)
+
+    def flowed(parts: Sequence[Inline]) -> Markup:
+        return Markup().join(escape(visible(p)) if isinstance(p, str) else _math(inline(p, printer)) for p in parts)
+
+    def picture(block: Any) -> Markup:
+        laid = drawing.for_a_page(block)
+        return Markup(drawing.svg(laid) if laid else "")
+
+    environment = Environment(loader=PackageLoader("symbn.rendering", ""), autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    return environment.get_template("page.html.jinja").render(
+        page=page,
+        kind=lambda block: type(block).__name__,
+        lines=lambda steps: list(lines(steps, printer)),
+        relation=lambda line: Markup(f"<math>{line.relation}</math>"),
+        is_long=lambda pieces: width(pieces) > 9,
+        math=_math,
+        flowed=flowed,
+        picture=picture,
+        sentence=lambda text: sentence(visible(text)),
+        visible=lambda text: visible(text.expandtabs(4)),
+    )
+
+
+def _math(pieces: Sequence[Piece]) -> Markup:
+    """A <math> element cannot wrap, so each run between two places where a line may break is its own."""
+    runs: list[list[Piece]] = []
+    for piece in pieces:
+        breaks = piece.cut is not None and runs and (piece.cut < 11 or width(runs[-1]) > _UNBROKEN / 2)
+        runs += [[]] * bool(breaks or not runs)
+        runs[-1] = [*runs[-1], piece]
+    texts = ("".join(piece.gap + piece.text for piece in run) for run in runs)
+    return Markup("<wbr>".join(f'<math displaystyle="true">{text}</math>' for text in texts))

@@ -1,0 +1,88 @@
+"""From a result and a format to its text, or to a file."""
+
+import io
+import re
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from symbn.formats.files import write_bytes
+from symbn.model.errors import SymbnError, listing
+from symbn.notation.style import Style
+from symbn.rendering.document import Aside, Page, Picture
+
+PAGES = ("text", "latex", "markdown", "html")
+DRAWINGS = ("svg", "dot", "tikz")
+FORMATS = (*PAGES, "json", "csv", *DRAWINGS)
+ENDINGS = {"txt": "text", "tex": "latex", "md": "markdown", "htm": "html", "gv": "dot", "pdf": "pdf"}
+ENDINGS |= {name: name for name in ("html", "json", "csv", "png", *DRAWINGS)}
+
+
+def _pages(result: object) -> Any:
+    """The module of `pages` that is named like the result's own."""
+    return import_module(f"symbn.rendering.pages.{type(result).__module__.rpartition('.')[2]}")
+
+
+def render(result: object, format: str = "text", **options: Any) -> str:
+    style, pages = _style(options), _pages(result)
+    if format in PAGES:
+        return str(import_module(f"symbn.rendering.{format}").write(pages.page(result, style), style))
+    if format == "json":
+        import simplejson  # it writes a Decimal as a number, so 1e-6000 is not 0
+
+        text = simplejson.dumps(pages.data(result, style), indent=2, ensure_ascii=style.ascii)
+        # These would pass through JSON raw, and a terminal would act on them.
+        return re.sub("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]", lambda match: f"\\u{ord(match[0]):04x}", text)
+    if format == "csv" and hasattr(pages, "spreadsheet"):
+        return str(pages.spreadsheet(result))
+    if format in DRAWINGS:
+        return _drawn(pages.page(result, style), format)
+    raise SymbnError(f"This result is written as {listing([*PAGES, 'json'], 'or')}, not as {format}.")
+
+
+def in_a_notebook(result: object) -> str:
+    from symbn.rendering import markdown
+
+    return markdown.write(_pages(result).page(result, Style()), Style(), pictures=True)
+
+
+def write(result: Any, path: str | PathLike[str], format: str | None = None, **options: Any) -> None:
+    """The ending picks the format, unless one is given. A .tex file is then a whole document."""
+    ending = ENDINGS.get(Path(path).suffix[1:].lower())
+    if not (format or ending):
+        raise SymbnError(f"{path}: end the name in {listing([f'.{e}' for e in ENDINGS], 'or', 20)}, or give --format.")
+    if format and ending not in (format, "text", None) and (format, ending) != ("latex", "pdf"):
+        raise SymbnError(f"{path} does not hold {format}. Change its ending, or leave --format out.")
+    if ending in ("png", "svg") and hasattr(result, "plot"):
+        result.plot().savefig(image := io.BytesIO(), format=ending, dpi=150)
+        return write_bytes(path, image.getvalue())
+    if ending == "pdf" or (ending == "latex" and not format):
+        from symbn.rendering import latex, pdf
+
+        style = _style(options)
+        text = latex.write(_pages(result).page(result, style), style, whole=True) + "\n"
+        return write_bytes(path, pdf.compiled(text) if ending == "pdf" else text.encode())
+    format = format or ending or "text"
+    # A spreadsheet needs the mark to know UTF-8.
+    return write_bytes(path, (render(result, format, **options) + "\n").encode("utf-8-sig" if format == "csv" else "utf-8"))
+
+
+def _style(options: dict[str, Any]) -> Style:
+    if unknown := [name for name in options if name not in Style.__dataclass_fields__]:
+        raise SymbnError(f"There is no option {unknown[0]}. The options are {listing(list(Style.__dataclass_fields__))}.")
+    return Style(**options)
+
+
+def _drawn(page: Page, format: str) -> str:
+    from symbn.notation.tex import MACROS
+    from symbn.rendering import drawing
+
+    blocks = (inner for block in page.blocks for inner in (block.blocks if isinstance(block, Aside) else [block]))
+    picture = next((block for block in blocks if isinstance(block, Picture)), Picture(page.network))
+    if format == "dot":
+        return drawing.dot(picture)
+    if format == "svg":
+        return drawing.svg(drawing.layout(picture))
+    text = drawing.tikz(drawing.layout(picture))
+    return "\n".join([*(macro for name, macro in MACROS.items() if name + "{" in text), text])

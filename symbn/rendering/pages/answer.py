@@ -1,0 +1,56 @@
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from symbn.algebra.events import Is
+from symbn.algebra.tree import Expr, Number, Probability
+from symbn.inference.answer import Answer
+from symbn.inference.steps import Tabulation
+from symbn.notation.style import Style
+from symbn.rendering.document import Aside, Bars, Block, Equal, Inline, Page, Paragraph
+from symbn.rendering.pages.common import exact_data, grid, number_data, printed
+
+_MOST_BARS = 60
+
+
+def page(answer: Answer, style: Style) -> Page:
+    return Page(answer.network, printed(answer.network, answer.query, style)["text"], list(blocks(answer, style, answer.exact)))
+
+
+def blocks(answer: Answer, style: Style, fractions: bool) -> Iterator[Block]:
+    def shown(number: Number) -> tuple[Expr, ...]:
+        endless = pow(10, number.value.denominator.bit_length(), number.value.denominator)
+        long = endless or number.value.denominator > 10**style.digits
+        both = fractions and number.exact and long and style.numbers != "fraction"
+        return (replace(number, role="fraction"), number) if both else (number,)
+
+    items = list(answer.items())
+    if answer.axes:
+        rows = tuple((states, (shown(number) if number else (),)) for states, number in items)
+        yield grid(Tabulation(answer.axes, (answer.query,), rows))
+    elif number := items[0][1]:
+        queries: list[Probability] = [*map(answer.explained, answer.trace.best)] if answer.trace else [answer.query]
+        if answer.trace:
+            ties = f"{'More than ' * answer.trace.more}{len(queries)} explanations tie:"
+            yield Paragraph([ties if queries[1:] else "The most probable explanation:"])
+        yield from (Paragraph([Equal((query, *shown(number)))]) for query in queries)
+    if len(items) <= _MOST_BARS and not answer.trace:
+        yield Aside([Bars([(_label(states), float(n.value), n) for states, n in items if n])])
+
+
+def _label(states: dict[Any, int]) -> list[Inline]:
+    return [part for variable, state in states.items() for part in (Is(variable, state), " ")]
+
+
+def data(answer: Answer, style: Style, fractions: bool | None = None) -> dict[str, Any]:
+    def row(states: dict[Any, int], number: Number | None) -> dict[str, Any]:
+        found = {
+            "assignment": {variable.name: variable.states[state] for variable, state in states.items()},
+            "probability": number_data(number.value) if number else None,
+        }
+        wanted = answer.exact if fractions is None else fractions
+        return found | ({"exact": exact_data(number.value) if number else None} if wanted else {})
+
+    asked = {variable: term.state for variable, term in answer.wanted.items()}
+    rows = [row(asked | best | states, n) for states, n in answer.items() for best in (answer.trace.best if answer.trace else [{}])]
+    return {"query": printed(answer.network, answer.query, style)["text"], "result": rows}

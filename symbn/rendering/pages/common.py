@@ -1,0 +1,82 @@
+"""Parts that several pages share."""
+
+import math
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from symbn.algebra.counting import Count
+from symbn.algebra.events import Is, mentioned
+from symbn.algebra.tree import Expr, Number, added, product
+from symbn.inference.question import Question
+from symbn.inference.steps import Step, Tabulation
+from symbn.model.network import Network
+from symbn.model.numbers import rounded
+from symbn.notation.figures import amount, whole
+from symbn.notation.printer import Printer
+from symbn.notation.spelling import ASCII, LATEX, TEXT
+from symbn.notation.style import Style
+from symbn.rendering.document import Block, Equal, Equations, Grid, Inline, Picture
+
+_MOST_PARTS = 6  # of the arithmetic behind a count
+
+
+def grid(table: Tabulation) -> Grid:
+    rows: list[list[Inline]] = [
+        [*(Is(v, states[v]) for v in table.variables), *(Equal(cell) if cell else "undefined" for cell in cells)]
+        for states, cells in table.rows
+    ]
+    return Grid([*table.variables, *table.headings], rows, len(table.variables))
+
+
+def step_blocks(steps: Sequence[Step]) -> Iterator[Block]:
+    """Runs of equations, with each table after the step that leads to it."""
+    run: list[Step] = []
+    for step in steps:
+        run.append(step)
+        if step.table:
+            yield from (Equations(run), grid(step.table))
+            run = []
+    if run:
+        yield Equations(run)
+
+
+def picture(question: Question) -> Picture:
+    roles = dict.fromkeys(question.network.variables.values(), "dropped") | dict.fromkeys(question.hidden, "hidden")
+    roles |= {variable: "evidence" for term in question.query.given for variable in mentioned(term)}
+    roles |= {variable: "query" for term in question.query.targets for variable in mentioned(term)}
+    return Picture(question.network, roles | dict.fromkeys(question.maximised, "query"))
+
+
+def worked(total: int | None, work: Sequence[Sequence[int]]) -> Inline:
+    """A count, with its arithmetic if that is short."""
+    if total is None or total >= 10**6 or not 1 < sum(map(len, work)) <= _MOST_PARTS:
+        return "" if total is None else amount(total)
+    terms = (product(*(Number(Fraction(factor)) for factor in term)) for term in work)
+    return Equal((added(*terms), Number(Fraction(total))))
+
+
+def share(part: int, whole: int) -> float:
+    return math.exp(math.log(part) - math.log(whole)) if part else 0.0
+
+
+def printed(network: Network, expr: Expr, style: Style) -> dict[str, str]:
+    text = Printer(network, style, ASCII if style.ascii else TEXT)(expr)
+    return {"text": text, "latex": Printer(network, style, LATEX)(expr)}
+
+
+def number_data(value: Fraction | int) -> float | int | Decimal:
+    """A JSON number. One beyond the range of floats keeps its exponent."""
+    if isinstance(value, int):
+        return value if value < 10**4000 else rounded(value, 17)
+    return float(value) if not value or 1e-300 < abs(value) < 1e300 else rounded(value, 17)
+
+
+def exact_data(value: Fraction) -> str:
+    return whole(value.numerator) + f"/{whole(value.denominator)}" * (value.denominator > 1)
+
+
+def count_data(count: Count) -> dict[str, Any]:
+    tally = None if count.tally is None else number_data(count.tally)
+    return {"multiplies": number_data(count.multiplies), "additions": number_data(count.additions), "tally": tally}

@@ -1,0 +1,101 @@
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from symbn.algebra.tree import Plan, walk
+from symbn.inference.comparison import Comparison, Row
+from symbn.inference.factoring import MOST_FACTORS, defined, shown, subject
+from symbn.inference.steps import Step
+from symbn.model.errors import listing, shorten
+from symbn.notation.figures import amount
+from symbn.notation.style import Style
+from symbn.rendering.document import Aside, Bars, Block, Equations, Grid, Heading, Inline, Page, Paragraph
+from symbn.rendering.pages import steps
+from symbn.rendering.pages.common import count_data, number_data, picture, printed, share, worked
+
+_MEANINGS = {"naive": "every term multiplied out", "pruned": "term by term, without the variables that drop out"}
+
+
+def page(comparison: Comparison, style: Style) -> Page:
+    question = comparison.question
+    labelled = [(f"order {i - len(comparison.rows) + len(comparison.orders) + 1}" if row.name == "order" else row.name, row) for i, row in enumerate(comparison.rows)]
+    most = max(row.cost.multiplies for row in comparison.rows)
+    blocks: list[Block] = [
+        Heading(["Comparing forms of ", question.query]),
+        Aside([picture(question)]),
+        Equations([step for label, row in labelled for step in _form(comparison, label, row, style)]),
+        _counts("form", labelled),
+        Aside([Bars([([label], share(row.cost.multiplies, most), amount(row.cost.multiplies)) for label, row in labelled])]),
+        Paragraph([_savings(comparison)]),
+        Paragraph([f"The forms are equal once normalised: {comparison.equality}."]),
+    ]
+    if comparison.ranking:
+        ranked = [(shorten(_order(row, style), 40), row) for row in comparison.ranking]
+        blocks += [Heading(["Every order, cheapest first"]), _counts("order", ranked, arithmetic=False)]
+    return Page(question.network, printed(question.network, question.query, style)["text"], blocks)
+
+
+def _order(row: Row, style: Style) -> str:
+    names = [v.short if v.short and style.names == "short" else v.name for v in row.order or ()]
+    return listing(names, ",", most=12).replace(" , ", ", ") or "nothing"
+
+
+def _form(comparison: Comparison, label: str, row: Row, style: Style) -> Iterator[Step]:
+    expr, question = row.form.expression, comparison.question
+    reason = f"{label}: {_MEANINGS.get(row.name) or 'eliminate ' + _order(row, style)}"
+    if sum(1 for _ in walk(expr)) > 2 * MOST_FACTORS:
+        yield Step("", f"{reason} (too long to show)")
+        return
+    yield Step("", reason, shown(question, expr.body if isinstance(expr, Plan) else expr), subject(question))
+    if isinstance(expr, Plan):
+        yield from (replace(step, reason="") for step in defined(expr))
+
+
+def _counts(title: str, rows: list[tuple[str, Row]], arithmetic: bool = True) -> Grid:
+    tallied = any(row.cost.tally is not None for _, row in rows)
+
+    def cells(label: str, row: Row) -> list[Inline]:
+        cost = row.cost
+        tally = [worked(cost.tally, cost.tally_work if arithmetic else ())] * tallied
+        return [label, amount(cost.multiplies), amount(cost.additions), *tally, amount(cost.largest_table), _times(row.saving)]
+
+    header = [title, "multiplies", "additions", *["tally"] * tallied, "largest table", "saving"]
+    return Grid(header, [cells(*pair) for pair in rows])
+
+
+def _times(saving: Fraction | None) -> str:
+    return "all" if saving is None else f"{float(saving):.3g}×" if saving < 100 else f"{amount(round(saving))}×"
+
+
+def _savings(comparison: Comparison) -> str:
+    search = "No order needs fewer." if comparison.optimal else "The best order is the best that a heuristic search found."
+    return (
+        f"Of {amount(comparison.naive.cost.multiplies)} multiplies, dropping variables saves "
+        f"{amount(comparison.saved_by_dropping)} and factoring saves {amount(comparison.saved_by_factoring)}, "
+        f"which leaves {amount(comparison.best.cost.multiplies)}. {search}"
+    )
+
+
+def data(comparison: Comparison, style: Style) -> dict[str, Any]:
+    def row(found: Row) -> dict[str, Any]:
+        return {
+            "name": found.name,
+            "order": None if found.order is None else [variable.name for variable in found.order],
+            **count_data(found.cost),
+            "largest_table": number_data(found.cost.largest_table),
+            "saving": found.saving and number_data(found.saving),
+            **steps.data(found.form, style),
+        }
+
+    question = comparison.question
+    return {
+        "query": printed(question.network, question.query, style)["text"],
+        "forms": [row(found) for found in comparison.rows],
+        "ranking": [row(found) for found in comparison.ranking],
+        "saved_by_dropping": number_data(comparison.saved_by_dropping),
+        "saved_by_factoring": number_data(comparison.saved_by_factoring),
+        "optimal": comparison.optimal,
+        "equal": True,
+        "equality": comparison.equality,
+    }

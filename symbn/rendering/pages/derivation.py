@@ -1,0 +1,97 @@
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from symbn.algebra.events import mentioned
+from symbn.algebra.tree import Expr
+from symbn.inference.derivation import Derivation
+from symbn.inference.steps import Step, named
+from symbn.model.errors import listing
+from symbn.model.variable import size
+from symbn.notation.figures import amount
+from symbn.notation.style import Style
+from symbn.rendering.document import Aside, Bars, Block, Grid, Heading, Inline, Page, Paragraph
+from symbn.rendering.pages import answer, network, steps
+from symbn.rendering.pages.common import count_data, picture, printed, share, step_blocks, worked
+
+_MOST_REPEATED = 12  # rows of an answer that is stated again at the end
+_MOST_ENTRIES = 600  # of the tables that a web page lists
+
+
+def page(derivation: Derivation, style: Style) -> Page:
+    question, result = derivation.question, derivation.result
+    blocks: list[Block] = [Heading(["Deriving ", question.query]), *_key(derivation, style), Aside([picture(question)])]
+    if 0 < sum(size(table.variables) for table in question.tables if table.cells is not None) <= _MOST_ENTRIES:
+        blocks.append(Aside(list(network.tables(question.tables)), "The tables that are used"))
+    blocks += step_blocks(_chosen(derivation, style))
+    blocks += _cost(derivation)
+    if result and size(result.axes) <= _MOST_REPEATED:
+        blocks += [Heading(["Answer"]), *answer.blocks(result, style, derivation.fractions)]
+    elif result:
+        blocks += [block for block in answer.blocks(result, style, False) if isinstance(block, Aside)]
+    return Page(question.network, printed(question.network, question.query, style)["text"], blocks)
+
+
+def _chosen(derivation: Derivation, style: Style) -> list[Step]:
+    if style.steps == "full":
+        return list(derivation.steps)
+    kept: list[Step] = []
+    left: Expr | None = None  # of a step that is left out, for the next one
+    for step in derivation.steps:
+        left = step.left or left
+        if step.brief:
+            kept.append(replace(step, left=left) if step.expression else step)
+            left = None if step.expression else left
+    return kept
+
+
+def _key(derivation: Derivation, style: Style) -> Iterator[Block]:
+    """What the short names stand for."""
+    shorts = [v for v in derivation.question.network.variables.values() if v.short and v.short != v.name]
+    if len(shorts) > _MOST_REPEATED:
+        query = derivation.question.query
+        shorts = [v for term in query.targets + query.given for v in mentioned(term) if v.short][:_MOST_REPEATED]
+    if shorts and style.names == "short":
+        parts: list[Inline] = [part for v in shorts for part in (", ", v, f" is {v.name}")]
+        yield Paragraph(["Here ", *parts[1:], "."])
+
+
+def _cost(derivation: Derivation) -> Iterator[Block]:
+    counts = {"naive": derivation.cost.naive, "factored": derivation.cost.factored}
+    tallied = derivation.cost.factored.tally is not None
+    rows = [
+        [name, worked(c.multiplies, c.multiplies_work), amount(c.additions), *[worked(c.tally, c.tally_work)] * tallied]
+        for name, c in counts.items()
+    ]
+    yield Heading(["Cost"])
+    yield Grid(["form", "multiplies", "additions", *["tally"] * tallied], rows)
+    most = max(count.multiplies for count in counts.values())
+    yield Aside([Bars([([name], share(c.multiplies, most), f"{amount(c.multiplies)} multiplies") for name, c in counts.items()])])
+    notes = [_order(derivation)] if derivation.order else []
+    if derivation.question.released:
+        notes.append(f"The counts are for one state of {named(derivation.question.released)}.")
+    if tallied:
+        notes.append("The tally is the count that lectures write on the board, which leaves out the work of inner sums.")
+    if notes:
+        yield Paragraph([" ".join(notes)])
+
+
+def _order(derivation: Derivation) -> str:
+    order = listing(derivation.order, "then", most=12).replace(" then ", ", then ")
+    if len(derivation.question.imposed) == len(derivation.order):
+        return f"Eliminated in the order given: {order}."
+    among = " that starts as given" * bool(derivation.question.imposed)
+    verdict = f"No order{among} needs fewer multiplies." if derivation.optimal else "It is the best that a heuristic search found."
+    return f"Order of elimination: {order}. {verdict}"
+
+
+def data(derivation: Derivation, style: Style) -> dict[str, Any]:
+    question, result = derivation.question, derivation.result
+    unanswered = {"query": printed(question.network, question.query, style)["text"], "result": None}
+    return (answer.data(result, style, derivation.fractions) if result else unanswered) | {
+        "method": derivation.method,
+        "order": list(derivation.order),
+        "optimal": derivation.optimal,
+        "cost": {"naive": count_data(derivation.cost.naive), "factored": count_data(derivation.cost.factored)},
+        "steps": [steps.data(step, style) for step in _chosen(derivation, style)],
+    }

@@ -1,0 +1,52 @@
+from collections.abc import Iterator
+from typing import Any
+
+from symbn.algebra.tree import Plan, fixed, inlined
+from symbn.inference.factoring import nests, shown
+from symbn.inference.formula import Formula
+from symbn.inference.steps import Step
+from symbn.model.errors import counted
+from symbn.model.variable import assignments
+from symbn.notation.style import Style
+from symbn.rendering.document import Equations, Heading, Page
+from symbn.rendering.pages.common import printed
+
+
+def _plans(formula: Formula, style: Style) -> Iterator[tuple[dict[Any, int], Plan | None]]:
+    return zip(assignments(formula.question.axes), formula.plans(scaled=style.numbers != "fraction"), strict=True)
+
+
+def page(formula: Formula, style: Style) -> Page:
+    question, plan = formula.question, formula.planned.plan
+    steps = [Step("", "the factored form", shown(question, inlined(plan)), question.query)] if nests(plan) else []
+    plans = list(_plans(formula, style))
+    definitions = next((plan.definitions for _, plan in plans if plan), ())
+    for i, definition in enumerate(definitions):
+        steps.append(Step("", "each entry of each inner sum gets a name" * (not i), definition.value, definition.named))
+    unknowns = counted(len(formula.unknowns), "unknown")
+    reason = f"in {unknowns}, with the rest of each row in proportion" + ", and in lowest terms" * (not formula.nested)
+    for states, found in plans:
+        left = fixed(question.query, states)
+        undefined = f"{printed(question.network, left, style)['text']} is undefined: its condition is impossible"
+        steps.append(Step("", reason, found.body, left) if found else Step("", undefined))
+        reason = "" if found else reason
+    title = printed(question.network, question.query, style)["text"]
+    return Page(question.network, title, [Heading(["Closed form of ", question.query]), Equations(steps)])
+
+
+def data(formula: Formula, style: Style) -> dict[str, Any]:
+    network, plans = formula.network, formula.plans()
+    asked = {variable: term.state for variable, term in formula.question.wanted.items()}
+    return {
+        "query": printed(network, formula.question.query, style)["text"],
+        "unknowns": list(formula.unknowns),
+        "where": [
+            {"name": definition.named.name, **printed(network, definition.value, style)}
+            for definition in next((plan.definitions for plan in plans if plan), ())
+        ],
+        "result": [
+            {"assignment": {v.name: v.states[state] for v, state in (asked | states).items()}}
+            | (printed(network, plan.body, style) if plan else {"text": None, "latex": None})
+            for states, plan in zip(assignments(formula.question.axes), plans, strict=True)
+        ],
+    }

@@ -1,0 +1,86 @@
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from symbn.algebra.events import Is
+from symbn.algebra.expansion import from_cell
+from symbn.algebra.tree import Entry, Probability, product
+from symbn.inference.factoring import MOST_FACTORS
+from symbn.inference.steps import Step
+from symbn.model.errors import counted, listing
+from symbn.model.network import Network
+from symbn.model.table import Table
+from symbn.model.variable import assignments, size
+from symbn.notation.figures import amount
+from symbn.notation.style import Style
+from symbn.rendering.document import Block, Equations, Grid, Heading, Inline, Items, Page, Paragraph, Picture
+from symbn.rendering.pages.common import number_data, printed
+
+_MOST_ENTRIES = 5000  # of all tables together, past which only the structure is shown
+
+
+def page(network: Network, style: Style) -> Page:
+    variables = tuple(network.variables.values())
+    arrows = sum(len(table.parents) for table in network.tables)
+    kind = "a joint table" if network.is_joint else counted(arrows, "arrow")
+    title = f"{network.name or 'Network'}: {counted(len(variables), 'variable')}, {kind}"
+    items: list[list[Inline]] = [
+        [
+            v.name + f" ({v.short})" * bool(v.short) + f" in {{{listing(v.states, ',', 12).replace(' , ', ', ')}}}",
+            f" ← {', '.join(map(str, network.parents(v)))}" * bool(network.parents(v)),
+        ]
+        for v in variables
+    ]
+    blocks: list[Block] = [Heading([title]), Picture(network), Items(items)]
+    if 1 < len(network.tables) <= 2 * MOST_FACTORS:
+        blocks += [Heading(["Factorisation"]), Equations([Step("", "", _factorisation(network), Probability(variables))])]
+    numbered = [table for table in network.tables if table.cells is not None]
+    if sum(size(table.variables) for table in numbered) > _MOST_ENTRIES:
+        blocks.append(Paragraph(["The tables are too large to list. Convert the network to .bn to read them."]))
+    elif numbered:
+        blocks += [Heading(["Tables"]), *tables(numbered)]
+    if blank := [table.children[0].name for table in network.tables if table.cells is None]:
+        blocks.append(Paragraph([f"There are no numbers for {listing(blank)}."]))
+    against = f", against {amount(size(variables) - 1)} for the joint table" * (not network.is_joint)
+    named = f" Named parameters: {listing(network.parameters)}." * bool(network.parameters)
+    blocks.append(Paragraph([f"Free parameters: {amount(network.free_parameters)}{against}.{named}"]))
+    return Page(network, title, blocks)
+
+
+def _factorisation(network: Network) -> Any:
+    return product(*(Entry(table.children, table.parents) for table in network.tables))
+
+
+def tables(chosen: Sequence[Table]) -> Iterator[Grid]:
+    """A row for each assignment of the parents, and a column for each state."""
+    for table in (table for table in chosen if table.cells is not None):
+        entry, child = Entry(table.children, table.parents), table.children[0]
+        keys = table.variables if table.children[1:] or not table.parents else table.parents
+        values = table.exact.reshape(size(keys), -1)
+        rows = [
+            [*(Is(*pair) for pair in states.items()), *map(from_cell, row)]
+            for states, row in zip(assignments(keys), values, strict=True)
+        ]
+        if keys == table.variables:
+            yield Grid([*keys, entry], rows, len(keys))
+        else:
+            yield Grid([*keys, *(Is(child, state) for state in range(child.size))], rows, len(keys), entry)
+
+
+def data(network: Network, style: Style) -> dict[str, Any]:
+    def values(table: Table) -> Any:
+        if table.parameters:
+            return [printed(network, from_cell(cell), style)["text"] for cell in table.exact.flat]
+        return None if table.floats is None else table.floats.ravel().tolist()
+
+    return {
+        "name": network.name,
+        "variables": [
+            {"name": v.name, "short": v.short, "states": list(v.states), "parents": [p.name for p in network.parents(v)]}
+            for v in network.variables.values()
+        ],
+        "tables": [{"axes": [v.name for v in table.variables], "values": values(table)} for table in network.tables],
+        "factorisation": printed(network, _factorisation(network), style),
+        "parameters": list(network.parameters),
+        "free_parameters": network.free_parameters,
+        "joint_parameters": number_data(size(network.variables.values()) - 1),
+    }

@@ -1,0 +1,32 @@
+"""LaTeX to PDF, through the TeX engine on the user's PATH."""
+
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from symbn.model.errors import SymbnError
+
+ENGINES = ("pdflatex", "xelatex", "lualatex")
+SECONDS = 300
+
+
+def compiled(latex: str) -> bytes:
+    engine = next(filter(None, map(shutil.which, ENGINES)), None)
+    if engine is None:
+        raise SymbnError(
+            "A PDF needs pdflatex, xelatex or lualatex on the PATH. Install TeX Live or MiKTeX, "
+            "or write a .html file and print that from a browser."
+        )
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "page.tex").write_text(latex, encoding="utf-8")
+        command = [engine, "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "page.tex"]
+        try:
+            run = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=SECONDS)
+        except (subprocess.TimeoutExpired, OSError) as error:
+            raise SymbnError(f"{Path(engine).name} did not finish: {error}. Write .tex or .html instead.") from None
+        if run.returncode or not Path(folder, "page.pdf").exists():
+            cause = re.search(r"^! (.*)", run.stdout.decode(errors="replace"), re.MULTILINE)
+            raise SymbnError(f"{Path(engine).name} failed: {cause[1] if cause else 'no PDF'} Write .tex or .html instead.")
+        return Path(folder, "page.pdf").read_bytes()

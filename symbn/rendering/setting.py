@@ -1,0 +1,104 @@
+"""What every writer needs: which relation is true of each line, where lines break, and how tables split."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from symbn.algebra.events import Is
+from symbn.algebra.tree import Alpha, Expr, Probability, Product, product
+from symbn.inference.steps import Step
+from symbn.notation.printer import Piece, Printer
+from symbn.rendering.document import Equal, Grid, Inline, Statement
+
+
+@dataclass
+class Line:
+    reason: str
+    left: list[Piece]  # none where the line carries on from the one before
+    relation: str
+    right: list[Piece]  # none for a remark
+
+
+def width(pieces: Sequence[Piece]) -> float:
+    return sum(piece.width for piece in pieces)
+
+
+def lines(steps: Sequence[Step], printer: Printer, restate: bool = False) -> Iterator[Line]:
+    """The steps as lines. With `restate`, each step that has a reason repeats its left side."""
+    head: Expr | None = None
+    was_rounded = was_proportional = False
+    shown = None
+    for step in steps:
+        if (expr := step.expression) is None:
+            yield Line(step.reason, [], "", [])
+            continue
+        proportional = printer.style.notation == "signs" and isinstance(expr, Product) and expr.factors[0] == Alpha()
+        if proportional and isinstance(expr, Product):
+            expr = product(*expr.factors[1:])
+        right, rounded = printer.pieces(expr), printer.rounded
+        if step.left is None and [piece.text for piece in right] == shown:
+            continue
+        head, shown = step.left or head, [piece.text for piece in right]
+        starts = step.left or (was_proportional and not proportional) or (restate and step.reason)
+        relation = "≈" if rounded or (was_rounded and not starts) else "="
+        relation = "∝" if proportional and (starts or step.rescales or not was_proportional) else relation
+        was_rounded, was_proportional = rounded, proportional
+        yield Line(step.reason, printer.pieces(head) if starts and head else [], printer.spell(relation), right)
+
+
+def inline(item: Inline, printer: Printer) -> list[Piece]:
+    """The pieces of anything inline but plain text."""
+    assert not isinstance(item, str)
+    if isinstance(item, Is):
+        return printer.state(item)
+    if isinstance(item, Statement):
+        return printer.statement(*item.sets)
+    if not isinstance(item, Equal):
+        return printer.pieces(item)
+    found: list[Piece] = []
+    was_rounded = False
+    for part in item.parts:
+        first, *rest = printer.pieces(part)
+        if found:
+            sign = printer.spell("≈" if printer.rounded or was_rounded else "=")
+            first = replace(first, gap=f" {sign} ", lead=f"{sign} ", cut=0, width=first.width + printer.spell.width(f" {sign} "))
+        found, was_rounded = [*found, first, *rest], printer.rounded
+    return found
+
+
+def wrapped(pieces: Sequence[Piece], room: float, later: float, lead: Callable[[str], float]) -> list[list[Piece]]:
+    """Break into lines of `room` and then of `later`, where it hurts least without leaving a line half empty."""
+    found: list[list[Piece]] = []
+    start = 0
+    while start < len(pieces):
+        used, end = lead(pieces[start].lead) - lead(pieces[start].gap) if found else 0.0, start
+        options: list[tuple[float, int]] = []
+        while end < len(pieces) and (used <= room or not options):
+            if end > start and (cut := pieces[end].cut) is not None:
+                options.append((cut + 40 * max(0, 0.55 - used / room), -end))
+            used, end = used + pieces[end].width, end + 1
+        stop = -min(options)[1] if used > room and options else end
+        first = replace(pieces[start], gap=pieces[start].lead) if found else pieces[start]
+        found.append([first, *pieces[start + 1 : stop]])
+        start, room = stop, later
+    return found
+
+
+def fitted(grid: Grid, measure: Callable[[Inline], float], room: float, gap: float) -> Iterator[Grid]:
+    """The table in parts that fit. A probability too long to head its column becomes a title."""
+    columns = list(zip(grid.header, *grid.rows, strict=True))
+    widths = [max(map(measure, column)) + gap for column in columns]
+    keys, groups = list(range(grid.keys)), list[list[int]]()
+    for column in range(grid.keys, len(columns)):
+        if groups and sum(widths[i] for i in (*keys, *groups[-1], column)) <= room + gap:
+            groups[-1].append(column)
+        else:
+            groups.append([column])
+    for group in groups or [[]]:
+        header, title = [grid.header[i] for i in keys + group], grid.title
+        if sum(widths[i] for i in keys + group) > room + gap and isinstance(header[-1], Expr) and not title:
+            title, header[-1] = header[-1], "P" if isinstance(header[-1], Probability) else "value"
+        yield Grid(header, [[row[i] for i in keys + group] for row in grid.rows], grid.keys, title)
+
+
+def sentence(reason: str) -> str:
+    return reason[:1].upper() + reason[1:]
