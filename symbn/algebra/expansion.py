@@ -8,7 +8,7 @@ import numpy as np
 
 from symbn.algebra.arithmetic import EXACT
 from symbn.algebra.evaluation import Evaluator, selected, table_of
-from symbn.algebra.events import Is
+from symbn.algebra.events import And, Is, Or, mentioned
 from symbn.algebra.tree import (
     Add,
     Entry,
@@ -65,8 +65,8 @@ def written_out(network: Network, expr: Expr, states: Mapping[Variable, int]) ->
             terms = (written_out(network, body, {**states, **more}) for more in assignments(variables))
             kept = tuple(term for term in terms if term != Number(Fraction()))
             return Greatest(kept) if isinstance(expr, Max) and kept[1:] else added(*kept)
-        case Indicator() if all(variable in states for variable in free(expr)):
-            return Number(EXACT.fraction(Evaluator(network, EXACT).value(fixed(expr, states)).values.item()))
+        case Indicator():
+            return _narrowed(network, expr, states)
         case Product(factors):
             pieces = [piece for f in factors for piece in factors_of(written_out(network, f, states))]
             if Number(Fraction()) in pieces:
@@ -78,6 +78,18 @@ def written_out(network: Network, expr: Expr, states: Mapping[Variable, int]) ->
         case Probability() | Named():
             return fixed(expr, states)
     return with_parts(expr, tuple(written_out(network, part, states) for part in parts(expr)))
+
+
+def _narrowed(network: Network, indicator: Indicator, states: Mapping[Variable, int]) -> Expr:
+    """What is left of an event once some of its variables have states."""
+    axes, values = Evaluator(network, EXACT).value(fixed(indicator, states))
+    if len(distinct := set(values.flat)) == 1:
+        return Number(EXACT.fraction(distinct.pop()))
+    if axes == mentioned(indicator.event):
+        return indicator
+    fitting = (case for case, value in zip(assignments(axes), values.flat, strict=True) if value)
+    cases = [And(terms) if terms[1:] else terms[0] for case in fitting if (terms := tuple(map(Is, case, case.values())))]
+    return Indicator(Or(tuple(cases)) if cases[1:] else cases[0])
 
 
 def with_numbers(network: Network, expr: Expr) -> Expr:

@@ -105,9 +105,9 @@ def reading_off(solution: Solution, reason: str) -> Iterator[Step]:
         yield from result_steps(solution, subject(solution.question), reason)
 
 
-def tracing(answer: Answer) -> Iterator[Step]:
-    """The trace back of MPE and MAP."""
-    if not answer.trace:
+def tracing(solution: Solution, told: Callable[[Expr], Expr]) -> Iterator[Step]:
+    """The trace back of MPE and MAP. `told` puts a part of the plan as the method has written it."""
+    if not solution.question.maximised or not (answer := Answer(solution)).trace:
         return
     for choice in answer.trace.choices:
         variable = choice.variable
@@ -116,7 +116,7 @@ def tracing(answer: Answer) -> Iterator[Step]:
         if variable.size > MOST_TERMS:
             yield Step("trace back", reason)
         else:
-            yield Step("trace back", reason, Vector(choice.values, (variable,)), choice.body)
+            yield Step("trace back", reason, Vector(choice.values, (variable,)), tree.fixed(told(choice.body), choice.states))
     (_, number), ties = next(answer.items()), len(answer.trace.best)
     for states in answer.trace.best:
         several = f"one of {'more than ' * answer.trace.more}{ties} explanations that tie"

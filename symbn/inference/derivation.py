@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from symbn.algebra.planning import Planned
-from symbn.algebra.tree import Expr, Marked, rewritten
+from symbn.algebra.tree import Expr, Marked, Plan, inlined, rewritten
 from symbn.inference.answer import Answer
 from symbn.inference.conclusion import tracing
 from symbn.inference.cost import Cost, counted_form, factored_form, has_tally, naive_form
 from symbn.inference.elimination import eliminating
 from symbn.inference.enumeration import enumerating
-from symbn.inference.factoring import opening, pushing, shown, subject
+from symbn.inference.factoring import nests, opening, pushing, shown, subject
 from symbn.inference.question import Question
 from symbn.inference.solution import Budget, Solution, has_numbers, is_cheap, missing_numbers, possible_rows
 from symbn.inference.steps import Form, Step
@@ -84,7 +84,7 @@ def derive(
     return Derivation(
         question,
         method,
-        tuple(_tidied(question, [*steps, *(tracing(result) if result else ())])),
+        tuple(_tidied(question, steps)),
         Form(network, naive),
         Form(network, factored),
         tuple(variable.name for variable in planned.order),
@@ -109,11 +109,12 @@ def _factoring(question: Question, planned: Planned, solution: Solution | None) 
     if bayes_applies(question):
         yield from bayes_rule(question, solution)
         return
-    plan = planned.plan
+    plan, nested = planned.plan, nests(planned.plan)
     yield from opening(question)
     yield from pushing(question, plan)
     if solution:
         yield from substituting(solution)
+        yield from tracing(solution, lambda part: inlined(Plan(part, plan.definitions)) if nested else part)
     elif all(t.cells is not None for t in question.tables) and writable(question, plan) and in_line(question):
         yield from writing_out(question, plan)
         cases = [question.at | states for states in assignments(question.axes)]

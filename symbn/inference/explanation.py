@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from symbn.algebra.arithmetic import LOGS
-from symbn.algebra.tree import Expr, Max, Number, fixed
+from symbn.algebra.tree import Expr, Max, Number, fixed, free
 from symbn.inference.solution import Solution
 from symbn.model.table import Array
 from symbn.model.variable import Variable
@@ -17,7 +17,8 @@ CLOSE = 1e-11  # floats that differ by less than this share are taken to tie
 @dataclass(frozen=True)
 class Choice:
     variable: Variable
-    body: Expr  # what the max ranged over, at the states chosen before
+    body: Expr  # what the max ranged over
+    states: dict[Variable, int]  # chosen before, of the variables in it
     values: tuple[Number, ...]
     best: tuple[int, ...]
 
@@ -36,12 +37,12 @@ def traced(solution: Solution) -> Trace:
     for node in reversed(maxima):
         (variable,), grown = node.variables, []
         for states in partial:
-            body = fixed(node.body, states)
-            factor = solution.evaluator.value(body)
+            before = {other: states[other] for other in free(node)}
+            factor = solution.evaluator.value(fixed(node.body, before))
             best = _best(factor.values, solution)
             if not grown:
                 numbers = tuple(solution.number(factor, {variable: s}) for s in range(variable.size))
-                choices.append(Choice(variable, body, numbers, best))
+                choices.append(Choice(variable, node.body, before, numbers, best))
             states[variable] = best[0]
             grown += [states, *({**states, variable: state} for state in best[1:MOST_TIES + 1] if not more)]
         partial, more = grown[:MOST_TIES], more or len(grown) > MOST_TIES

@@ -16,9 +16,9 @@ Meaning: TypeAlias = Variable | Is
 
 
 def unquoted(word: str) -> str:
-    if word[0] == '"':
+    if word.startswith('"'):
         return re.sub(r"\\([\"\\])", r"\1", word[1:-1])
-    return word[1:-1] if word[0] in "'“‘" and len(word) > 1 and word[-1] in "'”’" else str(word)
+    return word[1:-1] if len(word) > 1 and word[0] in "'“‘" and word[-1] in "'”’" else str(word)
 
 
 def quoted(name: str) -> str:
@@ -91,7 +91,7 @@ class Names:
         if not found and (truth := variable.truth):
             own = [folded(name) for name in (variable.name, variable.short or variable.name[0])]
             pairs = [*TRUE_FALSE, *((plus + n, minus + n) for n in own for plus in ("", "+") for minus in "¬~!-")]
-            found = sorted({truth[pair.index(key)] for pair in pairs if key in pair})
+            found = [truth[pair.index(key)] for pair in pairs if key in pair][:1]  # so F=f is false
         if not found and word.isalpha():
             found = [i for i, state in enumerate(variable.states) if folded(state).startswith(key)]
         if len(found) > 1:
@@ -100,6 +100,13 @@ class Names:
             hint = suggestion(word, variable.states, "states")
             raise SymbnError(f"{variable} has no state '{shorten(word)}'. {hint}")
         return found[0]
+
+    def means_true(self, word: str, variable: Variable) -> bool:
+        """Whether the word on its own means the variable's true state."""
+        try:
+            return variable.truth is not None and self.meaning(word) == Is(variable, variable.truth[0])
+        except SymbnError:
+            return False
 
     def has_state(self, word: str) -> bool:
         return any(s.variable.states[s.state] == word for s in self._states.get(folded(word), []))

@@ -52,9 +52,16 @@ class Printer:
         self.rounded = False
         return self._apart(lambda: self._expr(item, _ADDED) if isinstance(item, Expr) else self._term(item))
 
+    def under(self, summed: Iterable[Variable], item: Expr | Term) -> str:
+        """As it would be written under sums over some variables."""
+        self._bound = dict.fromkeys(summed, 1)
+        text, self._bound = self(item), {}
+        return text
+
     def state(self, term: Is) -> list[Piece]:
         """A state as it stands in a table, under its variable's name."""
-        if self.words.truth(term.variable) and self.style.notation != "values":
+        # Under F, f would read as false.
+        if self.words.truth(term.variable) not in (None, "f") and self.style.notation != "values":
             return self.pieces(term)
         return self._apart(lambda: self._word(state_word(term.variable.states[term.state])))
 

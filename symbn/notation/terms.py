@@ -78,7 +78,7 @@ class TermReader:
                 event = self._event(rest[0], depth)
                 return event if node.data == "affirmation" else negated(event)
             case "soft":
-                return self._soft(self._variable(first), [weight.children for weight in rest])
+                return self.soft(node)
             case rule:
                 events = tuple(self._event(child, depth) for child in node.children)
                 return Or(events) if rule == "either" else And(events)
@@ -107,7 +107,8 @@ class TermReader:
             raise TextError("do(...) sets each variable to one state, as in do(X=x).", self.text, position(node))
         return settings
 
-    def _soft(self, variable: Variable, weights: list[list[Any]]) -> Soft:
+    def soft(self, node: Any) -> Soft:
+        variable, weights = self._variable(node.children[0]), [weight.children for weight in node.children[1:]]
         if all(number is not None for _, number in weights):
             given = {self._state(variable, state): read_number(number) for state, number in weights}
         elif variable.truth and len(weights) == 2 and all(number is None for _, number in weights):

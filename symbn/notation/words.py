@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 
-from symbn.algebra.events import Is
 from symbn.model.errors import SymbnError
 from symbn.model.network import Network
 from symbn.model.variable import Variable
@@ -42,9 +41,8 @@ class Words:
     def truth(self, variable: Variable) -> str | None:
         """The word for a variable's true state, such as `b`, if it has one."""
         if variable not in self._truths:
-            word, truth = self._lowered(variable), variable.truth
-            sound = word and truth and _reads(self.names.meaning, word) == Is(variable, truth[0])
-            self._truths[variable] = word if sound else None
+            word = self._lowered(variable)
+            self._truths[variable] = word if word and self.names.means_true(word, variable) else None
         return self._truths[variable]
 
     def _lowered(self, variable: Variable) -> str | None:

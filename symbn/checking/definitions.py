@@ -1,0 +1,82 @@
+"""The factors that a writer has named."""
+
+from dataclasses import dataclass
+
+from symbn.algebra import tree
+from symbn.algebra.events import Is, mentioned
+from symbn.algebra.tree import Expr, Named, Number
+from symbn.model.variable import Variable
+
+
+@dataclass(frozen=True)
+class Defined:
+    number: int
+    header: Named  # as it was written
+    value: Expr
+    cases: dict[Variable, int]  # the states for which alone it holds
+    symbolic: bool
+    maximises: bool
+
+
+def variables_of(named: Named) -> frozenset[Variable]:
+    return frozenset(mentioned(term)[0] for term in named.terms)
+
+
+class Definitions:
+    """In the order written. Each uses only earlier ones, so they can be worked out in turn."""
+
+    def __init__(self) -> None:
+        self.all: list[Defined] = []
+        self.by_name: dict[str, list[Defined]] = {}
+
+    def find(self, named: Named, before: int | None = None) -> list[Defined]:
+        """What gives the factor its value: the latest general definition, or else each case."""
+        variables, found = variables_of(named), []
+        states = {term.variable: term.state for term in named.terms if isinstance(term, Is)}
+        for defined in reversed(self.by_name.get(named.name, [])):
+            fits = all(states.get(variable, state) == state for variable, state in defined.cases.items())
+            if fits and variables_of(defined.header) == variables and (before is None or defined.number < before):
+                found.append(defined)
+                if defined.cases.keys() <= states.keys():
+                    break
+        return found
+
+    def completed(self, named: Named) -> Named:
+        """The factor with the arguments that were left off, as its definition has them."""
+        if not self.find(named) and (earlier := self.by_name.get(named.name)):
+            header = earlier[-1].header
+            if variables_of(named) < variables_of(header):
+                rest = (term for term in header.terms if mentioned(term)[0] not in variables_of(named))
+                return Named(named.name, (*named.terms, *rest))
+        return named
+
+    @staticmethod
+    def loose(header: Named, value: Expr) -> list[Variable]:
+        """The variables that the value depends on and the header does not name."""
+        return [variable for variable in tree.free(value) if variable not in variables_of(header)] * bool(header.terms)
+
+    def define(self, header: Named, value: Expr) -> None:
+        """`f(a) = Σ_e P(e) P(a | e)` defines f for ¬a too. `f(a) = 0.9` is one case."""
+        symbolic = self.is_symbolic(value)
+        written = {term for node in tree.walk(value) for term in tree.terms_of(node) if isinstance(term, Is)}
+        literals = [term for term in header.terms if isinstance(term, Is)]
+        general = [t for t in literals if symbolic and [w for w in written if w.variable is t.variable] == [t]]
+        cases = {term.variable: term.state for term in literals if term not in general}
+        value = tree.fixed(tree.substituted(value, {term: term.variable for term in general}), cases)
+        defined = Defined(len(self.all), header, value, cases, symbolic, self.maximises(value))
+        self.all.append(defined)
+        self.by_name.setdefault(header.name, []).append(defined)
+
+    def is_symbolic(self, expr: Expr) -> bool:
+        """Whether it is made of probabilities, with no number that could have come from a table."""
+        nodes = list(tree.walk(expr))
+        if any(isinstance(n, tree.Parameter) or (isinstance(n, Number) and n.value.denominator > 1) for n in nodes):
+            return False
+        named = (defined for node in nodes if isinstance(node, Named) for defined in self.find(node))
+        return all(d.symbolic for d in named) and any(isinstance(n, tree.Probability | Named | tree.Indicator) for n in nodes)
+
+    def maximises(self, expr: Expr) -> bool:
+        return any(
+            isinstance(node, tree.Max | tree.Greatest) or (isinstance(node, Named) and any(d.maximises for d in self.find(node)))
+            for node in tree.walk(expr)
+        )

@@ -1,0 +1,76 @@
+"""What α means: one constant over all the states of the query."""
+
+import itertools
+from random import Random
+
+from symbn.algebra import tree
+from symbn.algebra.events import Do, Is, Soft, Term, negated
+from symbn.algebra.tree import Alpha, Expr, Normaliser, Probability, Ratio, product
+from symbn.checking.meaning import Swaps
+from symbn.inference.factoring import joint
+from symbn.inference.question import RELEASED, Question
+from symbn.model.network import Network
+from symbn.model.variable import Variable, size
+
+_SAMPLED = 6  # other states at which a query with very many is tried
+
+
+def unscaled(expr: Expr) -> Expr | None:
+    """What stands after α or over Z, if the expression is written so."""
+    if isinstance(expr, Ratio) and expr.bottom == Normaliser():
+        return None if isinstance(expr.top, tree.Number) and expr.top.value == 1 else expr.top
+    if isinstance(expr, Ratio) and (top := unscaled(expr.top)):
+        return Ratio(top, expr.bottom)
+    if isinstance(expr, tree.Sum) and (body := unscaled(expr.body)):
+        return tree.with_parts(expr, (body,))
+    if isinstance(expr, tree.Vector | tree.Add) and all(items := [unscaled(part) for part in tree.parts(expr)]):
+        return tree.with_parts(expr, tuple(item for item in items if item))
+    for i, factor in enumerate(expr.factors if isinstance(expr, tree.Product) else ()):
+        is_alpha = factor == Alpha() or (isinstance(factor, Ratio) and factor.bottom == Normaliser() and not unscaled(factor))
+        if is_alpha or (inner := unscaled(factor)):
+            rest = tree.factors_of(expr)
+            return product(*rest[:i], *(() if is_alpha else [inner or factor]), *rest[i + 1 :])
+    return None
+
+
+def query_of(head: Expr) -> Probability | None:
+    inner = head.body if isinstance(head, tree.Max) and not tree.free(head) else head
+    return inner if isinstance(inner, Probability) else None
+
+
+def other_states(head: Expr) -> list[Swaps]:
+    """For each other state of the query, the exchange of terms that leads to it."""
+    if not isinstance(head, Probability):
+        return []
+    literals = [term for term in head.targets if isinstance(term, Is)]
+    ranges = [range(term.variable.size) for term in literals]
+    if len(literals) == 1 or size(term.variable for term in literals) <= RELEASED:
+        choices = list(itertools.product(*ranges))
+    else:
+        random = Random(0)
+        choices = [tuple(map(random.choice, ranges)) for _ in range(_SAMPLED)]
+    found: list[dict[Term, Term]] = []
+    for states in choices:
+        pairs = [(old, Is(old.variable, state)) for old, state in zip(literals, states, strict=True) if state != old.state]
+        found += [{**dict(pairs), **{new: old for old, new in pairs}}] if pairs else []
+    events = (term for term in head.targets if not isinstance(term, Variable | Is | Do | Soft))
+    return [*found, *({event: negated(event)} for event in events)]
+
+
+def usual_weights(network: Network, head: Expr) -> list[Expr]:
+    """What may stand after α with no more said: the joint probability, perhaps less the factors that α absorbs."""
+    if not (query := query_of(head)):
+        return []
+    maximises = isinstance(head, tree.Max)
+    question = Question(network, tree.Explanation(query.targets, query.given) if maximises else query)
+    whole = joint(question, query.targets)
+    found = [tree.with_parts(head, (whole,)) if maximises else whole]
+    return found + [tree.fixed(question.flat(question.kept), question.at)] * bool(question.absorbed)
+
+
+def by_definition(network: Network, head: Expr) -> list[Expr]:
+    """A conditional probability from the joint ones, which is how a writer's own figures for those carry on."""
+    if not isinstance(head, Probability) or not (question := Question(network, head, absorb=False)).one_pass:
+        return []
+    top, everything = joint(question, head.targets), (*question.asked, *question.released)
+    return [Ratio(top, tree.Sum(everything, joint(question, everything))), Ratio(top, question.evidence().query)]

@@ -1,0 +1,131 @@
+"""`check`: a verdict on every link of a calculation, and on the whole."""
+
+import decimal
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from symbn.algebra import tree
+from symbn.algebra.tree import Probability
+from symbn.checking.judging import Judge
+from symbn.checking.marking import Link, Marker
+from symbn.checking.meaning import key_of
+from symbn.checking.rounding import Tolerance
+from symbn.checking.worlds import DECIMALS
+from symbn.formats.files import decoded, read_bytes
+from symbn.formats.loading import load
+from symbn.inference.answer import answered
+from symbn.inference.question import Question
+from symbn.inference.solution import has_numbers
+from symbn.model import limits
+from symbn.model.display import Displayable
+from symbn.model.errors import SymbnError
+from symbn.model.network import Network
+from symbn.model.progress import tracked
+from symbn.model.variable import assignments, size
+from symbn.notation.queries import read_query
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Report(Displayable):
+    """True if the work passes."""
+
+    network: Network
+    file: str
+    text: str
+    links: tuple[Link, ...] = ()
+    error: str = ""  # why it could not be checked at all
+    unanswered: Probability | None = None
+
+    @property
+    def verdict(self) -> str:
+        found = {link.verdict for link in self.links} | {"unanswered" * bool(self.unanswered), "error" * bool(self.error)}
+        return next((name for name in ("error", "wrong", "unread", "unanswered", "coincidence") if name in found), "right")
+
+    @property
+    def first(self) -> Link | None:
+        """The first link that has the work's own verdict, unless that is right."""
+        return next((link for link in self.links if link.verdict == self.verdict != "right"), None)
+
+    def __bool__(self) -> bool:
+        return self.verdict in ("right", "coincidence")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Reports(Displayable):
+    """A class's work."""
+
+    reports: tuple[Report, ...]
+
+    def __iter__(self) -> Iterator[Report]:
+        return iter(self.reports)
+
+    def __len__(self) -> int:
+        return len(self.reports)
+
+
+def check(network: Network, text: str, query: str | None = None, tolerance: object = None) -> Report:
+    """Check a calculation, as plain text, Markdown or LaTeX. With `query`, it must also answer that."""
+    network = load(network)
+    if not isinstance(text, str):
+        raise SymbnError(f"check takes the work as text, not a {type(text).__name__}. Read the file first.")
+    return _checked(network, "", text.replace("\r\n", "\n").replace("\r", "\n"), *_rules(network, query, tolerance))
+
+
+def check_files(network: Network, paths: Sequence[str], query: str | None, tolerance: object, stdin: BinaryIO) -> Reports:
+    """A file that cannot be checked gets the verdict `error`, and the rest are still checked."""
+    rules = _rules(network, query, tolerance)
+
+    def report(path: str) -> Report:
+        try:
+            data = stdin.read(limits.WORK_BYTES + 1) if path == "-" else read_bytes(Path(path), limits.WORK_BYTES)
+            return _checked(network, path, decoded(data), *rules)
+        except SymbnError as error:
+            return Report(network, path, "", error=str(error))
+
+    return Reports(tuple(map(report, tracked(paths, "files") if paths[1:] else paths)))
+
+
+def files_in(paths: Sequence[str]) -> list[str]:
+    """The paths, with each folder's own files in its place."""
+    found: list[str] = []
+    for path in paths:
+        inside = sorted(str(p) for p in Path(path).glob("[!.]*") if p.is_file()) if os.path.isdir(path) else []
+        found += inside or [path]
+    return found
+
+
+def _rules(network: Network, query: str | None, tolerance: object) -> tuple[Probability | None, Tolerance | None]:
+    asked = None if query is None else Question(network, read_query(network, query)).query
+    return asked, None if tolerance is None else Tolerance.of(tolerance)
+
+
+def _checked(network: Network, file: str, text: str, asked: Probability | None, tolerance: Tolerance | None) -> Report:
+    if len(text) > limits.WORK_BYTES:
+        return Report(network, file, "", error=f"It is past the limit of {limits.WORK_BYTES / 1e6:g} MB.")
+    try:
+        with decimal.localcontext(DECIMALS):
+            marker = Marker(network, text, asked, tolerance)
+            links = tuple(marker.run())
+    except SymbnError as error:
+        return Report(network, file, text, error=str(error))
+    if all(link.message == "a definition" for link in links):
+        return Report(network, file, text, error="There is nothing to check. Write equations, such as P(b | a) = 0.37.")
+    return Report(network, file, text, links, unanswered=None if not asked or _answers(marker.judge, asked) else asked)
+
+
+def _answers(judge: Judge, asked: Probability) -> bool:
+    """Whether the work reaches numbers for the query or, on a network without any, an expression."""
+    question = Question(judge.network, asked)
+    if not has_numbers(question):
+        wide = tree.substituted(asked, {term: variable for variable, term in question.wanted.items()})
+        return not judge.derived.isdisjoint([key_of(asked), key_of(wide)]) or bool(question.maximised and judge.derived)
+    if question.maximised:
+        answer = answered(judge.network, asked, exact=False)
+        return any(key_of(answer.explained(best)) in judge.answered for best in (answer.trace.best if answer.trace else ()))
+    if size(question.axes) > 10 * len(judge.answered) + 10:
+        return False
+    missing = sum(key_of(tree.fixed(asked, states)) not in judge.answered for states in assignments(question.axes))
+    return missing <= size(question.rows) * (size(question.asked) == 2) and missing < size(question.axes)  # of two states, one will do

@@ -1,0 +1,98 @@
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from symbn.checking.marking import Link
+from symbn.checking.report import Report, Reports
+from symbn.inference.steps import Step
+from symbn.model.errors import counted, listing, shorten
+from symbn.notation.printer import Printer
+from symbn.notation.style import Style
+from symbn.notation.tex import visible
+from symbn.rendering.document import Aside, Block, Heading, Items, Page, Paragraph, Quote
+
+_WORST_FIRST = ("wrong", "unread", "coincidence", "follows", "right")
+_MOST_SHOWN = 20  # findings in one file
+
+
+def _reports(result: Report | Reports) -> tuple[Report, ...]:
+    return (result,) if isinstance(result, Report) else result.reports
+
+
+def page(result: Report | Reports, style: Style) -> Page:
+    reports = _reports(result)
+    blocks = [block for report in reports for block in _blocks(report)]
+    if reports[1:]:
+        verdicts = Counter(report.verdict for report in reports)
+        tally = listing([f"{count:,} {verdict}" for verdict, count in verdicts.most_common()])
+        blocks.append(Heading([f"{sum(map(bool, reports)):,} of {len(reports):,} pass: {tally}"]))
+    return Page(reports[0].network, "Checked work", blocks)
+
+
+def _blocks(report: Report) -> Iterator[Block]:
+    name = "" if report.file in ("", "-") else f"{report.file}: "
+    yield Heading([name + report.verdict + f" ({counted(len(report.links), 'link')})" * bool(report)])
+    if report.error:
+        yield Paragraph([report.error])
+        return
+    lines = report.text.split("\n")
+    yield Aside([_whole_work(report, lines)])
+    findings = [link for link in report.links if link.verdict != "follows" and link.message not in ("", "a definition")]
+    for link in findings[:_MOST_SHOWN]:
+        label = f" [{link.mistake or link.verdict}]" * (link.verdict != "right")
+        yield Paragraph([f"line {link.line}: {link.message.removesuffix('.')}{label}"])
+        if link.verdict in ("wrong", "unread"):
+            yield Quote([(link.line, lines[link.line - 1], link.verdict, link.span)])
+        if link.repaired:
+            yield Paragraph(["Repaired: ", link.repaired])
+    if len(findings) > _MOST_SHOWN:
+        yield Paragraph([f"And {len(findings) - _MOST_SHOWN:,} more, which --format json lists."])
+    if following := list(dict.fromkeys(str(link.line) for link in report.links if link.verdict == "follows")):
+        one = len(following) == 1
+        yield Paragraph([f"Line{'s' * (not one)} {listing(following)} only follow{'s' * one} from an earlier mistake."])
+    if report.unanswered:
+        yield Paragraph(["The work never arrives at an answer for ", report.unanswered, "."])
+
+
+def _whole_work(report: Report, lines: list[str]) -> Quote:
+    worst: dict[int, Link] = {}
+    for link in sorted(report.links, key=lambda link: _WORST_FIRST.index(link.verdict)):
+        worst.setdefault(link.line, link)
+    found = [(number, text, worst.get(number)) for number, text in enumerate(lines[: None if lines[-1] else -1], 1)]
+    return Quote([(n, text, link.verdict if link else "", link.span if link and link.verdict in _WORST_FIRST[:2] else None) for n, text, link in found])
+
+
+def data(result: Report | Reports, style: Style) -> Any:
+    def link_data(report: Report, link: Link) -> dict[str, Any]:
+        return {
+            "line": link.line,
+            "columns": [link.span[0] + 1, link.span[1]],
+            "verdict": link.verdict,
+            "mistake": link.mistake,
+            "message": link.message,
+            "repaired": link.repaired and Printer(report.network, style)(link.repaired),
+        }
+
+    return [
+        {"file": report.file, "verdict": report.verdict, "links": [link_data(report, link) for link in report.links]}
+        | ({"message": report.error} if report.error else {})
+        for report in _reports(result)
+    ]
+
+
+def spreadsheet(result: Report | Reports) -> str:
+    """A row for each file."""
+
+    def text(cell: str) -> str:
+        """A spreadsheet would run a cell that starts like a formula."""
+        return "'" * cell.lstrip().startswith(tuple("=+-@＝＋－＠")) + visible(cell)
+
+    writer = csv.writer(out := io.StringIO(), lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(["file", "verdict", "line", "mistake", "message"])
+    for report in _reports(result):
+        link = report.first
+        message = report.error or (link.message if link else "")
+        writer.writerow([text(report.file), report.verdict, link.line if link else "", (link and link.mistake) or "", text(shorten(message, 1000))])
+    return out.getvalue().removesuffix("\n")
