@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from symbn.inference.formula import formula as formula
     from symbn.inference.independence import independent as independent
     from symbn.inference.sensitivity import sensitivity as sensitivity
-    from symbn.inference.solution import Budget as Budget
+    from symbn.inference.budget import Budget as Budget
     from symbn.model.errors import SymbnError as SymbnError
     from symbn.model.errors import SymbnNotice as SymbnNotice
     from symbn.model.network import Network as Network
@@ -37,7 +37,7 @@ _MODULES = {
     "inference.formula": "formula",
     "inference.independence": "independent",
     "inference.sensitivity": "sensitivity",
-    "inference.solution": "Budget",
+    "inference.budget": "Budget",
     "model.errors": "SymbnError SymbnNotice",
     "model.network": "Network",
     "notation.style": "Style",

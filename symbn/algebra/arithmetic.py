@@ -40,6 +40,10 @@ def pointwise(operation: Any, *factors: Factor) -> Factor:
     return Factor(axes, operation(*(factor.along(axes) for factor in factors))[0, ...])
 
 
+def left_to_right(factors: int) -> Joins:
+    return tuple((factors + i - 2 if i > 1 else 0, i) for i in range(1, factors))
+
+
 class Arithmetic:
     """Exact rationals, and the base of every arithmetic on Python objects."""
 
@@ -80,9 +84,10 @@ class Arithmetic:
                 values = (operation or self.add).reduce(values, axis + 1)
         return Factor(tuple([v for v in factor.variables if v not in variables]), values[0, ...])
 
-    def sum_product(self, factors: list[Factor], joins: Joins, summed: Collection[Variable]) -> Factor:
-        if not joins:
+    def sum_product(self, factors: list[Factor], joins: Joins | None, summed: Collection[Variable]) -> Factor:
+        if len(factors) == 1:
             return self.eliminate(factors[0], summed)
+        joins = joins or left_to_right(len(factors))
         operands = dict(enumerate(factors))
         for number, (left, right) in enumerate(joins, len(factors)):
             last = number == len(factors) + len(joins) - 1
@@ -99,7 +104,7 @@ class Arithmetic:
 class Floats(Arithmetic):
     exact = False
     dtype = float
-    SMALL = 1500  # entries up to which one einsum beats rearranging for matmul
+    SMALL = 2500  # entries up to which one einsum beats rearranging for matmul
 
     def number(self, value: Any) -> Any:
         return float(value) if value < 1e300 else math.inf
@@ -111,7 +116,7 @@ class Floats(Arithmetic):
         assert table.floats is not None
         return table.floats
 
-    def sum_product(self, factors: list[Factor], joins: Joins, summed: Collection[Variable]) -> Factor:
+    def sum_product(self, factors: list[Factor], joins: Joins | None, summed: Collection[Variable]) -> Factor:
         return self._einsum(factors, summed) or super().sum_product(factors, joins, summed)
 
     def join(self, left: Factor, right: Factor, summed: Collection[Variable] = ()) -> Factor:
@@ -120,13 +125,29 @@ class Floats(Arithmetic):
     def _einsum(self, factors: Sequence[Factor], summed: Collection[Variable]) -> Factor | None:
         labels: dict[Variable, int] = {}
         arguments: list[Any] = []
+        entries = 1
         for variables, values in factors:
-            arguments += values, [labels.setdefault(variable, len(labels)) for variable in variables]
-        if len(factors) > 16 or len(labels) > 32 or size(labels) > self.SMALL:
+            axes = []
+            for variable in variables:
+                if variable not in labels:
+                    labels[variable] = len(labels)
+                    entries *= variable.size
+                axes.append(labels[variable])
+            arguments += values, axes
+        if entries > self.SMALL or len(factors) > 24 or len(labels) > 32:
             return None
         for variable in summed:
             labels.pop(variable, None)
-        return Factor(tuple(labels), np.asarray(np.einsum(*arguments, list(labels.values()))))
+        return Factor(tuple(labels), np.asarray(np.einsum(*arguments, [*labels.values()])))
+
+    def eliminate(self, factor: Factor, variables: Collection[Variable], operation: Any = None) -> Factor:
+        summed = None if operation or not variables else self._einsum((factor,), variables)
+        return summed or super().eliminate(factor, variables, operation)
+
+    def ratio(self, top: Factor, bottom: Factor) -> Factor:
+        if bottom.variables:
+            return super().ratio(top, bottom)
+        return Factor(top.variables, np.asarray(top.values / (float(bottom.values) or 1)))
 
     def _matmul(self, left: Factor, right: Factor, summed: Collection[Variable]) -> Factor:
         """Merge the axes into a few groups, so that NumPy's inner loops are long."""
@@ -162,11 +183,14 @@ class Support(Floats):
         return float(value != 0)
 
     def entries(self, table: Table) -> Array:
-        return self.numbers(table.exact) if table.floats is None else np.asarray(table.logs > -np.inf, float)
+        if Support not in table.converted:
+            positive = self.numbers(table.exact) if table.floats is None else table.logs > -np.inf
+            table.converted[Support] = positive.astype(float)
+        return table.converted[Support]
 
-    def sum_product(self, factors: list[Factor], joins: Joins, summed: Collection[Variable]) -> Factor:
+    def sum_product(self, factors: list[Factor], joins: Joins | None, summed: Collection[Variable]) -> Factor:
         variables, values = super().sum_product(factors, joins, summed)
-        return Factor(variables, np.asarray(values > 0, float))
+        return Factor(variables, np.sign(values, out=np.empty_like(values)))
 
 
 class Logs(Arithmetic):

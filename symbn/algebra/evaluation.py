@@ -34,17 +34,19 @@ from symbn.model.progress import tracked
 from symbn.model.table import Array, Table
 from symbn.model.variable import Variable
 
+_ALL = slice(None)
+
 
 def table_of(network: Network, entry: Entry) -> Table:
     child = entry.targets[0]
-    return network.table_of[child if isinstance(child, Variable) else mentioned(child)[0]]
+    return network.table_of[child.variable if isinstance(child, Is) else child]  # type: ignore[index]
 
 
 def selected(values: Array, terms: Sequence[Term]) -> Factor:
     """The part of an array, with an axis for each term, at which the fixed terms hold."""
     variables = tuple([term for term in terms if isinstance(term, Variable)])
     if len(variables) < len(terms):
-        values = values[(*[term.state if isinstance(term, Is) else slice(None) for term in terms], ...)]
+        values = values[(*[term.state if isinstance(term, Is) else _ALL for term in terms], ...)]
     return Factor(variables, values)
 
 
@@ -71,7 +73,10 @@ class Evaluator:
         return self.other(expr)
 
     def entry(self, entry: Entry) -> Factor:
-        return selected(self.arithmetic.entries(table_of(self.network, entry)), entry.given + entry.targets)
+        values = self.arithmetic.entries(table_of(self.network, entry))
+        if len(entry.free) < values.ndim:
+            values = values[(*[term.state if type(term) is Is else _ALL for term in entry.given + entry.targets], ...)]
+        return Factor(entry.free, values)
 
     def define(self, named: Named, value: Expr) -> None:
         self.named[named.name] = self.value(value)
@@ -89,9 +94,9 @@ class Evaluator:
         return self.sum_product(expr.body, expr.variables)
 
     def sum_product(self, body: Expr, summed: tuple[Variable, ...]) -> Factor:
-        factors = [self.value(factor) for factor in factors_of(body)]
-        joins = body.joins if isinstance(body, Product) else ()
-        return self.arithmetic.sum_product(factors, left_to_right(len(factors)) if joins is None else joins, summed)
+        if not isinstance(body, Product):
+            return self.arithmetic.eliminate(self.value(body), summed)
+        return self.arithmetic.sum_product(list(map(self.value, body.factors)), body.joins, summed)
 
     def constant(self, value: Fraction) -> Factor:
         return Factor((), self.arithmetic.numbers(np.array(value, dtype=object)))
@@ -131,7 +136,3 @@ class Evaluator:
 
     def ratio(self, top: Factor, bottom: Factor) -> Factor:
         return self.arithmetic.ratio(top, bottom)
-
-
-def left_to_right(factors: int) -> Joins:
-    return tuple((factors + i - 2 if i > 1 else 0, i) for i in range(1, factors))

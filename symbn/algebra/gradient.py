@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from symbn.algebra.arithmetic import Factor
+from symbn.algebra.arithmetic import Factor, left_to_right
 from symbn.algebra.evaluation import Evaluator
 from symbn.algebra.tree import Entry, Expr, Named, Plan, Product, Sum, factors_of
 from symbn.model.variable import Variable
@@ -21,7 +21,8 @@ def gradients(evaluator: Evaluator, plan: Plan, seed: Factor, carried: Variable)
         return join(adjoint, other, {v for v in both if v not in target.variables and v is not carried})
 
     def back(body: Expr, adjoint: Factor) -> Iterator[tuple[Entry, Factor]]:
-        factors, joins = factors_of(body), (body.joins or ()) if isinstance(body, Product) else ()
+        factors = factors_of(body)
+        joins = (body.joins if isinstance(body, Product) else None) or left_to_right(len(factors))
         operands = [evaluator.value(factor) for factor in factors]
         for left, right in joins[:-1]:
             operands.append(join(operands[left], operands[right]))

@@ -2,9 +2,9 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from random import Random
 
+from symbn.algebra.buckets import Bucket, Elimination
 from symbn.algebra.greedy import Score, greedy, min_fill, min_size, weighted_fill
 from symbn.algebra.grouping import Scope, Sizes, grouping
 from symbn.model.variable import Variable
@@ -12,44 +12,10 @@ from symbn.model.variable import Variable
 EXACT = 12  # hidden variables up to which every order is searched
 
 # Effort is counted in steps, not seconds, so that every run finds the same order.
-_MULTIPLIES_PER_STEP = 20_000  # what evaluation does while a greedy search places one variable
+_MULTIPLIES_PER_STEP = 120_000  # what evaluation does while a greedy search places one variable
 _GREEDY_STEPS = 16_000
 _REFINING_STEPS = 120_000
 _PIECE = 8  # variables that are reordered at once
-
-
-@dataclass(slots=True)
-class Bucket:
-    """One variable's elimination. `inputs` number the given scopes first, then each bucket's result."""
-
-    variable: Variable
-    inputs: list[int]
-    scopes: list[Scope]
-    whole: Scope = frozenset()
-    result: Scope = frozenset()
-
-
-def buckets(scopes: Sequence[Scope], order: Sequence[Variable]) -> tuple[list[Bucket], dict[int, Scope]]:
-    """Variable elimination on scopes alone: the buckets, and the scopes that are left over."""
-    place = {variable: i for i, variable in enumerate(order)}
-    found = [Bucket(variable, [], []) for variable in order]
-    left: dict[int, Scope] = {}
-
-    def put(number: int, scope: Scope) -> None:
-        if places := [place[variable] for variable in scope if variable in place]:
-            bucket = found[min(places)]
-            bucket.inputs.append(number)
-            bucket.scopes.append(scope)
-        else:
-            left[number] = scope
-
-    for number, scope in enumerate(scopes):
-        put(number, scope)
-    for number, bucket in enumerate(found, len(scopes)):
-        bucket.whole = frozenset().union(*bucket.scopes)
-        bucket.result = bucket.whole - {bucket.variable}
-        put(number, bucket.result)
-    return found, left
 
 
 def quick_order(scopes: Sequence[Scope], hidden: Sequence[Variable]) -> list[Variable]:
@@ -86,7 +52,10 @@ class Search:
         return min(refined, key=lambda order: self.cost(scopes, order))
 
     def cost(self, scopes: Sequence[Scope], order: Sequence[Variable]) -> int:
-        return sum(self._product_cost(bucket.scopes) for bucket in buckets(scopes, order)[0])
+        return sum(self._costs_of(Elimination(scopes, order)))
+
+    def _costs_of(self, done: Elimination) -> list[int]:
+        return [self._product_cost([done.scopes[i] for i in bucket.inputs]) for bucket in done.buckets.values()]
 
     def _product_cost(self, scopes: Sequence[Scope]) -> int:
         if len(scopes) < 3:
@@ -165,21 +134,16 @@ class Search:
         tried: set[frozenset[Scope]] = set()
         stop = self.steps + _REFINING_STEPS // 3
         while self.steps < stop:
-            tree = buckets(scopes, order)[0]
-            costs = [self._product_cost(bucket.scopes) for bucket in tree]
+            done = Elimination(scopes, order)
+            tree, costs = list(done.buckets.values()), self._costs_of(done)
             self.steps += len(tree)
             moved: dict[int, list[Variable]] = {}  # what now stands at each place of the order
             for piece in _pieces(tree, costs, len(scopes)):
-                inputs = [
-                    scope
-                    for i in piece
-                    for number, scope in zip(tree[i].inputs, tree[i].scopes, strict=True)
-                    if number - len(scopes) not in piece
-                ]
+                inputs = [done.scopes[n] for i in piece for n in tree[i].inputs if n - len(scopes) not in piece]
                 if self.steps > stop or not moved.keys().isdisjoint(piece) or frozenset(inputs) in tried:
                     continue
                 tried.add(frozenset(inputs))
-                variables = sorted((tree[i].variable for i in piece), key=place.__getitem__)
+                variables = sorted((order[i] for i in piece), key=place.__getitem__)
                 if better := self._exact(inputs, variables, sum(costs[i] for i in piece)):
                     moved |= {i: better if i == max(piece) else [] for i in piece}
             if not moved:

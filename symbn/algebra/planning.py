@@ -3,13 +3,18 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from symbn.algebra.buckets import Elimination
 from symbn.algebra.grouping import Scope, Sizes, grouping
-from symbn.algebra.ordering import EXACT, Search, buckets, quick_order
-from symbn.algebra.tree import ONE, Definition, Expr, Max, Named, Plan, Product, Sum, free
+from symbn.algebra.ordering import EXACT, Search, quick_order
+from symbn.algebra.tree import ONE, Definition, Entry, Expr, Max, Named, Plan, Product, Sum, free, product, summed
 from symbn.model.variable import Variable, size
 
+# Entries up to which a table costs less to compute than to think about, in floats.
+SMALL = 128
+_SWEEPS = (1, 8)  # times as many as that, for the sums that are taken as they come
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True)
 class Planned:
     plan: Plan
     order: tuple[Variable, ...]
@@ -27,47 +32,62 @@ def planned(
     imposed: Sequence[Variable] = (),
     one_value: Sequence[Variable] = (),
     thorough: bool = False,
+    small: int = 0,
     letter: str = "f",
 ) -> Planned:
-    """Plan max_maximised Σ_hidden ∏ factors, summing out `imposed` first.
+    """Plan max_maximised Σ_hidden ∏ factors, summing out `imposed` first. `hidden` lists causes first.
 
-    Costs are reckoned as if the free variables in `one_value` had a single state. Unless `thorough`,
-    planning takes no longer than it can save.
+    Costs are reckoned as if the free variables in `one_value` had a single state. Unless `thorough`, planning
+    takes no longer than it can save, and a sum of up to `small` terms is left as it is.
     """
-    whole = [frozenset(free(factor)) for factor in factors]
-    scopes = [scope.difference(one_value) for scope in whole] if one_value else whole
-    sizes = Sizes()
+    scopes = [frozenset(factor.free if type(factor) is Entry else free(factor)) for factor in factors]
+    if small and not maximised and len(hidden) < 8 and (terms := size(whole := frozenset().union(*scopes))) <= small:
+        body = summed(tuple(hidden), Product(tuple(factors)) if factors[1:] else product(*factors))
+        return Planned(Plan(body, ()), tuple(hidden), False, terms * len(factors), whole)
+
+    done, sizes = Elimination(scopes), Sizes()
     searched = (EXACT + 1 if len(hidden) + len(maximised) <= EXACT else 7) if thorough else 2
     search = Search(sizes, searched) if thorough else None
 
-    order: list[Variable] = []
+    def costed(scopes: list[Scope]) -> list[Scope]:
+        return [scope.difference(one_value) for scope in scopes] if one_value else scopes
+
     for stage in (hidden, maximised):  # every sum comes before any max, which it may not cross
+        if imposed:
+            first, members = set(imposed), set(stage)
+            done.eliminate(variable for variable in imposed if variable in members)
+            stage = [variable for variable in stage if variable not in first]
+        if small and stage is hidden:
+            for times in _SWEEPS:
+                stage = done.eliminate(stage, times * small, merged=small)
         if stage:
-            members = set(stage)
-            first = [variable for variable in imposed if variable in members]
-            order += first
-            rest = sorted(members.difference(first), key=rank.__getitem__)
-            left = list(buckets(scopes, order)[1].values()) if order else scopes
-            order += search.best_order(left, rest) if search else quick_order(left, rest)
+            rest, left = sorted(stage, key=rank.__getitem__), costed(done.left())
+            done.eliminate(search.best_order(left, rest) if search else quick_order(left, rest))
 
-    operands, costs = list(factors), []
+    operands: dict[int, Expr] = dict(enumerate(factors))
+    work = 0
 
-    def joined(inputs: Sequence[int], scopes: Sequence[Scope]) -> Expr:
+    def joined(inputs: list[int], entries: int) -> Expr:
+        nonlocal work
         if len(inputs) < 2:
             return operands[inputs[0]] if inputs else ONE
-        scopes = [scope.difference(one_value) for scope in scopes] if one_value else scopes
-        cost, joins = grouping(scopes, sizes, searched)
-        costs.append(cost)
+        if entries <= 8 * small:
+            cost, joins = entries * (len(inputs) - 1), None
+        else:
+            cost, joins = grouping(costed([done.scopes[i] for i in inputs]), sizes, searched)
+        work += cost
         return Product(tuple([operands[i] for i in inputs]), joins)
 
-    found, over = buckets(whole, order)
-    definitions = []
-    for number, bucket in enumerate(found, 1):
-        kind = Sum if number <= len(hidden) else Max
-        named = Named(f"{letter}{number}", tuple(sorted(bucket.result, key=rank.__getitem__)))
-        definitions.append(Definition(named, kind((bucket.variable,), joined(bucket.inputs, bucket.scopes))))
-        operands.append(named)
-    plan = Plan(joined(list(over), list(over.values())), tuple(definitions))
-    optimal = search is not None and search.complete and len(set(over.values())) <= searched
-    tables = [frozenset().union(*over.values()), *[bucket.whole for bucket in found]]
-    return Planned(plan, tuple(order), optimal, sum(costs) * size(one_value), max(tables, key=sizes.__getitem__))
+    definitions, order, maxima = [], list[Variable](), set(maximised)
+    largest = frozenset().union(*done.left())
+    most = last = size(largest)
+    for count, (number, bucket) in enumerate(done.buckets.items(), 1):
+        kind = Max if bucket.variables[0] in maxima else Sum
+        operands[number] = named = Named(f"{letter}{count}", tuple(sorted(bucket.result, key=rank.__getitem__)))
+        definitions.append(Definition(named, kind(bucket.variables, joined(bucket.inputs, bucket.entries))))
+        order += bucket.variables
+        if bucket.entries > most:
+            most, largest = bucket.entries, bucket.whole
+    plan = Plan(joined(sorted(done.live), last), tuple(definitions))
+    optimal = search is not None and search.complete and len(set(done.left())) <= searched
+    return Planned(plan, tuple(order), optimal, work * size(one_value), largest)

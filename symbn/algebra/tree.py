@@ -29,6 +29,11 @@ class Probability(Expr):
 class Entry(Probability):
     """A probability that stands in one of the network's tables, with its terms in the table's order."""
 
+    free: tuple[Variable, ...] = field(init=False, compare=False, repr=False)  # in the order of the table's axes
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "free", tuple([term for term in self.given + self.targets if type(term) is Variable]))
+
 
 @dataclass(frozen=True, slots=True)
 class Factorisation(Probability):
@@ -239,8 +244,6 @@ def terms_of(expr: Expr) -> tuple[Term, ...]:
 def free(expr: Expr) -> tuple[Variable, ...]:
     """The variables that the value depends on, in the order written."""
     match expr:
-        case Entry(targets, given):
-            return tuple([term for term in targets + given if isinstance(term, Variable)])
         case Probability() | Named():
             settings = (term.setting if isinstance(term, Do) else term for term in terms_of(expr))
             return tuple(dict.fromkeys(term for term in settings if isinstance(term, Variable)))

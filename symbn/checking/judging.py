@@ -12,6 +12,7 @@ from symbn.checking.meaning import Key, Meaning, NoValue, key_of
 from symbn.checking.normalising import by_definition, other_states, query_of, unscaled, usual_weights
 from symbn.checking.rounding import figures_in, is_final
 from symbn.checking.worlds import World
+from symbn.inference.question import evidence_of
 from symbn.model.variable import Variable, assignments, size
 
 
@@ -179,8 +180,6 @@ class Judge:
         """What Z may be: the weights over the probability that they are in proportion to."""
         if not self.context or not (query := query_of(head := self.context.head)):
             return []
-        seen = tuple(term for term in query.given if not isinstance(term, Do))
-        evidence = Probability(seen, tuple(term for term in query.given if isinstance(term, Do)))
         axes = tree.free(Probability(query.targets)) if not isinstance(head, tree.Max) else ()
         found: list[Expr] = []
         for weight in [*self.context.weights[:1], *usual_weights(self.network, head)[1:]]:
@@ -188,7 +187,7 @@ class Judge:
                 found.append(Ratio(tree.summed(axes, weight), tree.summed(axes, head)))
             else:
                 found += [ratio.bottom for ratio in self._normalised(self.context, weight)[:1] if isinstance(ratio, Ratio)]
-        return [*found, evidence]
+        return [*found, evidence_of(query)]
 
     def _normaliser(self, chain: Chain, side: Side, approximate: bool) -> str:
         verdict, options = "wrong", chain.weights if self.is_normaliser(chain.head) and chain.weights else self.normalisers()

@@ -19,6 +19,7 @@ from symbn.checking.reading import WorkReader
 from symbn.checking.rounding import Tolerance, figures_in, is_final
 from symbn.checking.tables import RULE, Column, Header, cells_of, header_of, row_of
 from symbn.checking.traced import Traced
+from symbn.inference.question import evidence_of
 from symbn.model.errors import SymbnError, TextError, listing
 from symbn.model.network import Network
 from symbn.model.variable import Variable
@@ -247,9 +248,8 @@ class Marker:
 
     def _is_undefined(self, head: Expr) -> bool:
         query = query_of(head)
-        if not query or isinstance(query, tree.Entry) or not (seen := tuple(t for t in query.given if not isinstance(t, Do))):
+        if not query or isinstance(query, tree.Entry) or not (evidence := evidence_of(query)).targets:
             return False
-        evidence = Probability(seen, tuple(term for term in query.given if isinstance(term, Do)))
         return not self.judge.value(evidence).values.any()
 
     def _say(self, about: Traced, verdict: str, message: str = "", mistake: str | None = None, repaired: Expr | None = None) -> None:

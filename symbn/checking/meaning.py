@@ -9,7 +9,7 @@ import numpy as np
 
 from symbn.algebra import tree
 from symbn.algebra.arithmetic import Factor
-from symbn.algebra.evaluation import Evaluator, left_to_right, selected
+from symbn.algebra.evaluation import Evaluator, selected
 from symbn.algebra.events import Is, Soft, Term
 from symbn.algebra.planning import Planned, planned
 from symbn.algebra.tree import Entry, Expr, Named, Probability
@@ -117,7 +117,7 @@ class Meaning(Evaluator):
             factors.append(self.constant(Fraction(size(absent))))
         if len(present) < 9 and size(present) <= _UNPLANNED:
             self.effort.spend(size(present) * len(factors))
-            total = self.arithmetic.sum_product(factors, left_to_right(len(factors)), summed)
+            total = self.arithmetic.sum_product(factors, None, summed)
             return self.arithmetic.eliminate(total, maximised, np.maximum)
         names = [Named(f"#{i}", factor.variables) for i, factor in enumerate(factors)]
         rank = {variable: self.network.rank.get(variable, -1) for variable in present}

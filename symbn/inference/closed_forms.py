@@ -16,7 +16,7 @@ from symbn.algebra.planning import Planned
 from symbn.algebra.polynomials import Polynomials, Symbols, Unknown
 from symbn.algebra.tree import Definition, Entry, Expr, Named, Negative, Number, Parameter, Plan, Power, Ratio
 from symbn.inference.question import Question
-from symbn.inference.solution import impossible
+from symbn.inference.possibility import impossible
 from symbn.model import limits
 from symbn.model.errors import SymbnError
 from symbn.notation.figures import unrounded
@@ -140,7 +140,7 @@ class Nested:
         entries = {place: entry_at_place(*place) for place in unknowns if not isinstance(place, str)}
         symbols = {place: symbol(question.network, entry) for place, entry in entries.items()}
         naming = _Naming(question.network, Symbols(symbols))
-        self.quotients = [(top, bottom) for top, bottom, _ in _quotients(question, planned, naming)]
+        self.quotients = [None if b == 0 else (t, b) for t, b, _ in _quotients(question, planned, naming)]
         self.values = naming.values
         self.known: dict[Any, Expr] = {symbols[place]: entry for place, entry in entries.items()}
         self.known |= {name: Named(f"t{number}") for number, name in enumerate(self.values, 1)}
@@ -156,10 +156,8 @@ class Nested:
 
         names = (Named(f"t{number}") for number in range(1, len(self.values) + 1))
         definitions = tuple(map(Definition, names, map(as_tree, self.values.values())))
-        return [
-            None if bottom == 0 else Plan(as_tree(top) if bottom == 1 else Ratio(as_tree(top), as_tree(bottom)), definitions)
-            for top, bottom in self.quotients
-        ]
+        bodies = (both and (as_tree(both[0]) if both[1] == 1 else Ratio(*map(as_tree, both))) for both in self.quotients)
+        return [body and Plan(body, definitions) for body in bodies]
 
     def to_sympy(self) -> list[Any]:
         import sympy
@@ -168,7 +166,7 @@ class Nested:
         try:
             for name, value in self.values.items():
                 whole[name] = value.xreplace(whole)
-            return [None if b == 0 else (sympy.S(t) / sympy.S(b)).xreplace(whole) for t, b in self.quotients]
+            return [both and (sympy.S(both[0]) / sympy.S(both[1])).xreplace(whole) for both in self.quotients]
         except RecursionError:
             raise SymbnError("This form nests too deep for SymPy. Use .at() or .to_function().") from None
 

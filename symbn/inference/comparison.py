@@ -12,7 +12,8 @@ from symbn.algebra.tree import Expr, Plan, fixed
 from symbn.inference.cost import counted_form, factored_form, has_tally, naive_form
 from symbn.inference.equality import established
 from symbn.inference.question import Question
-from symbn.inference.solution import Budget, OverBudget, possible_rows
+from symbn.inference.budget import Budget, OverBudget
+from symbn.inference.possibility import require_possible
 from symbn.inference.steps import Form
 from symbn.model.display import Displayable
 from symbn.model.errors import SymbnError
@@ -69,7 +70,7 @@ def compare(
     if question.normalised:
         # Counting needs no numbers, so a search for impossible evidence must not be what refuses it.
         with suppress(OverBudget):
-            possible_rows(question, Budget(multiplies=1e8))
+            require_possible(question, Budget(multiplies=1e8))
     naive, best = naive_form(question), question.planned(thorough=True)
     tallied = has_tally(best)
     baseline = counted_form(naive, tallied).multiplies

@@ -13,7 +13,9 @@ from symbn.inference.elimination import eliminating
 from symbn.inference.enumeration import enumerating
 from symbn.inference.factoring import nests, opening, pushing, shown, subject
 from symbn.inference.question import Question
-from symbn.inference.solution import Budget, Solution, has_numbers, is_cheap, missing_numbers, possible_rows
+from symbn.inference.budget import Budget
+from symbn.inference.possibility import require_possible
+from symbn.inference.solution import Solution, has_numbers, is_cheap, missing_numbers
 from symbn.inference.steps import Form, Step
 from symbn.inference.substitution import (
     bayes_applies,
@@ -69,7 +71,7 @@ def derive(
         solution = Solution(question, planned, exact or is_cheap(question, planned), budget, keep)
         solution.fractions = exact
     elif question.normalised:
-        possible_rows(question, budget or Budget())
+        require_possible(question, budget or Budget())
     result = Answer(solution) if solution else None
 
     if method == "enumerate":

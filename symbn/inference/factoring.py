@@ -6,7 +6,7 @@ from symbn.algebra import tree
 from symbn.algebra.evaluation import table_of
 from symbn.algebra.events import Do, Is, Term
 from symbn.algebra.tree import Alpha, Entry, Expr, Marked, Max, Named, Plan, Probability, Sum, fixed, product, summed
-from symbn.inference.question import Question
+from symbn.inference.question import Question, evidence_of
 from symbn.inference.steps import Step, named
 from symbn.model.errors import counted, listing
 from symbn.model.variable import Variable
@@ -32,9 +32,8 @@ def subject(question: Question) -> Expr:
 
 def joint(question: Question, targets: Sequence[Term]) -> Probability:
     """P(targets, evidence), with interventions left after the bar."""
-    given = question.query.given
-    seen = (term for term in given if not isinstance(term, Do))
-    return Probability((*targets, *seen), tuple(term for term in given if isinstance(term, Do)))
+    evidence = evidence_of(question.query)
+    return Probability((*targets, *evidence.targets), evidence.given)
 
 
 def opening(question: Question) -> Iterator[Step]:
@@ -88,8 +87,8 @@ def _flat(question: Question, factors: Sequence[Expr]) -> Expr | None:
 def _factors(question: Question, everything: list[Expr], hidden: tuple[Variable, ...]) -> Iterator[Step]:
     network = question.network
     if question.cut:
-        entries = [(question.entry(table), table.children[0] in question.cut) for table in network.tables]
-        struck = [tree.Struck(entry) if cut else entry for entry, cut in entries]
+        entries = zip(question.entries(network.tables), network.tables, strict=True)
+        struck = [tree.Struck(entry) if table.children[0] in question.cut else entry for entry, table in entries]
         reason = f"chain rule, with the factor of {named(question.cut)} struck out: it is set, not caused"
         yield Step("intervention", reason, _flat(question, [*question.events, *question.conditions, *struck]))
     elif len(everything) <= MOST_FACTORS:

@@ -16,7 +16,8 @@ from symbn.algebra.polynomials import Place, TooLarge, Unknown, free_places
 from symbn.algebra.tree import Entry, Expr, Parameter, Plan
 from symbn.inference.closed_forms import Expanded, Nested
 from symbn.inference.question import Question
-from symbn.inference.solution import Budget, possible_rows
+from symbn.inference.budget import Budget
+from symbn.inference.possibility import possible_apart
 from symbn.model.display import Displayable
 from symbn.model.errors import SymbnError, listing, suggestion
 from symbn.formats.loading import load
@@ -35,15 +36,18 @@ class Formula(Displayable):
         self.question, self.network, self.nested = question, question.network, nested
         self.planned = question.planned()
         budget.check(self.planned, EXACT)
+        possible = possible_apart(question, budget, unknown={table for table, _ in kept})
         used = set(question.tables)
         parameters = sorted({name for table in used for name in table.parameters})
         self._kept = kept
         self._unknowns: list[Unknown] = [*parameters, *(place for place in kept if place[0] in used)]
         try:
-            self._form = (Nested if nested else Expanded)(question, self.planned, self._unknowns)
+            self._form: Nested | Expanded = (Nested if nested else Expanded)(question, self.planned, self._unknowns)
         except TooLarge as error:
             mend = "Keep fewer entries" + ("." if nested else ", or ask for the nested form with --nested.")
             raise SymbnError(f"{error} {mend}") from None
+        for i in np.flatnonzero(possible.over(question.axes) == 0) if possible else ():
+            self._form.quotients[i] = None
 
     @cached_property
     def unknowns(self) -> tuple[str, ...]:
@@ -173,6 +177,4 @@ def formula(
         raise SymbnError("MPE and MAP have no rational closed form. Ask for the probability of one explanation.")
     question, budget = Question(network, asked), budget or Budget()
     kept = _kept(question, list(keep) if isinstance(keep, list | tuple) else [keep])
-    if question.absorbed:
-        possible_rows(question, budget, Factor((), np.array(True)), unknown={table for table, _ in kept})
     return Formula(question, kept, nested, budget)

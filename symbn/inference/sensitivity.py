@@ -16,7 +16,8 @@ from symbn.algebra.gradient import gradients
 from symbn.algebra.tree import Entry, Number
 from symbn.inference.question import Question
 from symbn.inference.response import Response
-from symbn.inference.solution import Budget, Solution, is_cheap
+from symbn.inference.budget import Budget
+from symbn.inference.solution import Solution, is_cheap
 from symbn.model.display import Displayable
 from symbn.model.errors import SymbnError
 from symbn.formats.loading import load

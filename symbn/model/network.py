@@ -27,6 +27,7 @@ class Network(Displayable):
         self.rank = self._causes_first()
         self.tables = tuple(dict.fromkeys(self.table_of[variable] for variable in self.rank))
         self.is_joint = len(self.tables[0].children) > 1
+        self.has_numbers = all(table.floats is not None for table in self.tables)
         # What higher layers work out from the network alone, such as its index of names.
         self.derived: dict[str, Any] = {}
         if rescaled := [row for table in self.tables for row in table.rescaled]:

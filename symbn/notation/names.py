@@ -109,7 +109,11 @@ class Names:
             return False
 
     def has_state(self, word: str) -> bool:
-        return any(s.variable.states[s.state] == word for s in self._states.get(folded(word), []))
+        return word in self._state_names
+
+    @cached_property
+    def _state_names(self) -> set[str]:
+        return {state for variable in self.variables for state in variable.states}
 
     def _variables_named(self, word: str) -> Iterator[list[Variable]]:
         yield [self._exact[word]] if word in self._exact else []

@@ -15,6 +15,10 @@ from symbn.notation.names import Names, unquoted
 from symbn.notation.parser import parse
 from symbn.notation.terms import TermReader
 
+_TERM = re.compile(r"(\w++)(?: ?= ?(\w++))?")
+_TERMS = r"(\w++(?: ?= ?\w++)?+(?:, ?\w++(?: ?= ?\w++)?+)*+)"
+_SPELLED_OUT = re.compile(rf"P\({_TERMS}(?: ?\| ?{_TERMS})?\)")
+
 
 def _reader(network: Network, text: str) -> TermReader:
     if not isinstance(text, str):
@@ -23,11 +27,26 @@ def _reader(network: Network, text: str) -> TermReader:
 
 
 def read_query(network: Network, text: str) -> Probability:
-    reader = _reader(network, text)
-    query = probability(reader, parse(text))
+    if query := isinstance(text, str) and _spelled_out(network, text):
+        return query
+    query = probability(_reader(network, text), parse(text))
     if any(isinstance(term, Soft) for term in query.targets):
         raise TextError("soft(...) is evidence, so it belongs after the bar.", text, text.find("soft"))
     return query
+
+
+def _spelled_out(network: Network, text: str) -> Probability | None:
+    """A query in nothing but exact names, as programs write them. The grammar gives the same, ten times slower."""
+    if not (match := _SPELLED_OUT.fullmatch(text)):
+        return None
+    sides: tuple[list[Term], list[Term]] = [], []
+    for terms, written in zip(sides, match.groups(""), strict=True):
+        for name, state in _TERM.findall(written):
+            variable = network.variables.get(name)
+            if not variable or (state not in variable.states if state else Names.of(network).has_state(name)):
+                return None
+            terms.append(Is(variable, variable.states.index(state)) if state else variable)
+    return Probability(tuple(sides[0]), tuple(sides[1]))
 
 
 def probability(reader: TermReader, node: Any) -> Probability:
