@@ -12,6 +12,8 @@ from symbn.model.numbers import exponential, logarithm
 from symbn.model.table import Array, Table
 from symbn.model.variable import Variable, size
 
+_SMALL = 1500  # entries up to which one einsum beats rearranging for matmul
+
 
 class Factor(NamedTuple):
     """Values with one axis for each variable."""
@@ -104,7 +106,6 @@ class Arithmetic:
 class Floats(Arithmetic):
     exact = False
     dtype = float
-    SMALL = 2500  # entries up to which one einsum beats rearranging for matmul
 
     def number(self, value: Any) -> Any:
         return float(value) if value < 1e300 else math.inf
@@ -117,31 +118,16 @@ class Floats(Arithmetic):
         return table.floats
 
     def sum_product(self, factors: list[Factor], joins: Joins | None, summed: Collection[Variable]) -> Factor:
-        return self._einsum(factors, summed) or super().sum_product(factors, joins, summed)
+        if len(factors) == 2:
+            return self.join(factors[0], factors[1], summed)
+        return (joins is None and _einsum(factors, summed)) or super().sum_product(factors, joins, summed)
 
     def join(self, left: Factor, right: Factor, summed: Collection[Variable] = ()) -> Factor:
-        return self._einsum((left, right), summed) or self._matmul(left, right, summed)
-
-    def _einsum(self, factors: Sequence[Factor], summed: Collection[Variable]) -> Factor | None:
-        labels: dict[Variable, int] = {}
-        arguments: list[Any] = []
-        entries = 1
-        for variables, values in factors:
-            axes = []
-            for variable in variables:
-                if variable not in labels:
-                    labels[variable] = len(labels)
-                    entries *= variable.size
-                axes.append(labels[variable])
-            arguments += values, axes
-        if entries > self.SMALL or len(factors) > 24 or len(labels) > 32:
-            return None
-        for variable in summed:
-            labels.pop(variable, None)
-        return Factor(tuple(labels), np.asarray(np.einsum(*arguments, [*labels.values()])))
+        small = left.values.size <= _SMALL >= right.values.size
+        return (small and _einsum((left, right), summed)) or self._matmul(left, right, summed)
 
     def eliminate(self, factor: Factor, variables: Collection[Variable], operation: Any = None) -> Factor:
-        summed = None if operation or not variables else self._einsum((factor,), variables)
+        summed = None if operation or not variables else _einsum((factor,), variables)
         return summed or super().eliminate(factor, variables, operation)
 
     def ratio(self, top: Factor, bottom: Factor) -> Factor:
@@ -151,29 +137,50 @@ class Floats(Arithmetic):
 
     def _matmul(self, left: Factor, right: Factor, summed: Collection[Variable]) -> Factor:
         """Merge the axes into a few groups, so that NumPy's inner loops are long."""
-        left = self.eliminate(left, [v for v in summed if v not in right.variables and v in left.variables])
-        right = self.eliminate(right, [v for v in summed if v not in left.variables])
         if left.values.size > right.values.size:
             left, right = right, left
-        inner = [v for v in right.variables if v in left.variables and v in summed]
-        batch = [v for v in right.variables if v in left.variables and v not in summed]
-        rows = [v for v in left.variables if v not in right.variables]
-        columns = [v for v in right.variables if v not in left.variables]
-        if inner and size(rows) * size(columns) >= 16:
-            values = _grouped(left, batch, rows, inner) @ _grouped(right, batch, inner, columns)
-            variables = (*batch, *rows, *columns)
-        elif size(batch) > size(columns):
-            pair = _grouped(left, inner, rows, batch), _grouped(right, inner, columns, batch)
-            values, variables = np.einsum("irb,icb->rcb", *pair), (*rows, *columns, *batch)
+        inner: list[Variable] = []
+        batch: list[Variable] = []
+        columns: list[Variable] = []
+        for variable in right.variables:
+            (columns if variable not in left.variables else inner if variable in summed else batch).append(variable)
+        rows = [variable for variable in left.variables if variable not in right.variables]
+        i, b, r, c = map(size, (inner, batch, rows, columns))
+        if i > 1 and r * c >= 16:
+            values = _arranged(left, batch + rows + inner, b, r, i) @ _arranged(right, batch + inner + columns, b, i, c)
+            variables = batch + rows + columns
+        elif b > c:
+            pair = _arranged(left, inner + rows + batch, i, r, b), _arranged(right, inner + columns + batch, i, c, b)
+            values, variables = np.einsum("irb,icb->rcb", *pair), rows + columns + batch
         else:
-            pair = _grouped(left, inner, rows, batch), _grouped(right, inner, batch, columns)
-            values, variables = np.einsum("irb,ibc->rbc", *pair), (*rows, *batch, *columns)
-        return Factor(variables, values.reshape([variable.size for variable in variables]))
+            pair = _arranged(left, inner + rows + batch, i, r, b), _arranged(right, inner + batch + columns, i, b, c)
+            values, variables = np.einsum("irb,ibc->rbc", *pair), rows + batch + columns
+        joined = Factor(tuple(variables), values.reshape([variable.size for variable in variables]))
+        return joined if len(inner) == len(summed) else self.eliminate(joined, summed)
 
 
-def _grouped(factor: Factor, *groups: list[Variable]) -> Array:
-    axes = [factor.variables.index(variable) for group in groups for variable in group]
-    return factor.values.transpose(axes).reshape([size(group) for group in groups])
+def _arranged(factor: Factor, variables: list[Variable], *shape: int) -> Array:
+    return factor.values.transpose([*map(factor.variables.index, variables)]).reshape(shape)
+
+
+def _einsum(factors: Sequence[Factor], summed: Collection[Variable]) -> Factor | None:
+    """A small sum of products in one call, or None if it is not small."""
+    labels: dict[Variable, int] = {}
+    arguments: list[Any] = []
+    entries = 1
+    for variables, values in factors:
+        axes = []
+        for variable in variables:
+            if variable not in labels:
+                labels[variable] = len(labels)
+                entries *= variable.size
+            axes.append(labels[variable])
+        arguments += values, axes
+    if entries > _SMALL or len(factors) > 24 or len(labels) > 32:
+        return None
+    for variable in summed:
+        labels.pop(variable, None)
+    return Factor(tuple(labels), np.asarray(np.einsum(*arguments, [*labels.values()])))
 
 
 class Support(Floats):

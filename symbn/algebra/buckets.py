@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from symbn.algebra.grouping import Scope
 from symbn.model.variable import Variable
 
+_NOTHING: Scope = frozenset()
+
 
 @dataclass(slots=True)
 class Bucket:
     """One sum. `inputs` number the given scopes first, and then each bucket's result."""
 
     variables: tuple[Variable, ...]
+    terms: int
     inputs: list[int]
     whole: Scope
     entries: int
@@ -45,8 +48,11 @@ class Elimination:
         """
         scopes, live, holding, buckets, waiting = self.scopes, self.live, self._holding, self.buckets, []
         for variable in variables:
-            inputs = [number for number in holding[variable] if number in live]
-            whole = scopes[inputs[0]].union(*[scopes[number] for number in inputs[1:]])
+            inputs, whole = [], _NOTHING
+            for number in holding[variable]:
+                if number in live:
+                    inputs.append(number)
+                    whole = whole | scopes[number] if whole else scopes[number]
             entries = 1
             for other in whole:
                 entries *= other.size
@@ -54,14 +60,16 @@ class Elimination:
                 waiting.append(variable)
                 continue
             live.difference_update(inputs)
-            summed, result = (variable,), whole - {variable}
+            summed: tuple[Variable, ...] = (variable,)
+            terms, result = variable.size, whole - {variable}
             if entries < merged and (below := buckets.get(inputs[-1])):
-                together = entries * below.entries // math.prod([other.size for other in below.result])
+                together = entries * below.terms
                 if together <= merged:
                     del buckets[inputs.pop()]
-                    summed, inputs, entries = below.variables + summed, below.inputs + inputs, together  # type: ignore[assignment]
+                    summed, terms = below.variables + summed, terms * below.terms
+                    inputs, entries = below.inputs + inputs, together
             number = len(scopes)
-            buckets[number] = Bucket(summed, inputs, whole, entries, result)
+            buckets[number] = Bucket(summed, terms, inputs, whole, entries, result)
             scopes.append(result)
             live.add(number)
             for other in result:

@@ -38,8 +38,7 @@ _ALL = slice(None)
 
 
 def table_of(network: Network, entry: Entry) -> Table:
-    child = entry.targets[0]
-    return network.table_of[child.variable if isinstance(child, Is) else child]  # type: ignore[index]
+    return network.table_of[entry.child]
 
 
 def selected(values: Array, terms: Sequence[Term]) -> Factor:
@@ -58,9 +57,9 @@ class Evaluator:
         self.named: dict[str, Factor] = {}
 
     def value(self, expr: Expr) -> Factor:
-        if isinstance(expr, Entry):
+        if type(expr) is Entry:
             return self.entry(expr)
-        if isinstance(expr, Named):
+        if type(expr) is Named:
             return self.recall(expr)
         if isinstance(expr, Sum):
             return self.sum(expr)
@@ -73,7 +72,7 @@ class Evaluator:
         return self.other(expr)
 
     def entry(self, entry: Entry) -> Factor:
-        values = self.arithmetic.entries(table_of(self.network, entry))
+        values = self.arithmetic.entries(self.network.table_of[entry.child])
         if len(entry.free) < values.ndim:
             values = values[(*[term.state if type(term) is Is else _ALL for term in entry.given + entry.targets], ...)]
         return Factor(entry.free, values)

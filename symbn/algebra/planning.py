@@ -11,7 +11,8 @@ from symbn.model.variable import Variable, size
 
 # Entries up to which a table costs less to compute than to think about, in floats.
 SMALL = 128
-_SWEEPS = (1, 8)  # times as many as that, for the sums that are taken as they come
+_SWEEPS = (1, 4, 24)  # times as many as that, for the sums that are taken as they come
+_UNGROUPED = 6  # and for the products that are multiplied in any order
 
 
 @dataclass(slots=True)
@@ -41,9 +42,9 @@ def planned(
     takes no longer than it can save, and a sum of up to `small` terms is left as it is.
     """
     scopes = [frozenset(factor.free if type(factor) is Entry else free(factor)) for factor in factors]
-    if small and not maximised and len(hidden) < 8 and (terms := size(whole := frozenset().union(*scopes))) <= small:
+    if small and not maximised and len(hidden) < 8 and (entries := size(whole := frozenset().union(*scopes))) <= small:
         body = summed(tuple(hidden), Product(tuple(factors)) if factors[1:] else product(*factors))
-        return Planned(Plan(body, ()), tuple(hidden), False, terms * len(factors), whole)
+        return Planned(Plan(body, ()), tuple(hidden), False, entries * len(factors), whole)
 
     done, sizes = Elimination(scopes), Sizes()
     searched = (EXACT + 1 if len(hidden) + len(maximised) <= EXACT else 7) if thorough else 2
@@ -71,19 +72,20 @@ def planned(
         nonlocal work
         if len(inputs) < 2:
             return operands[inputs[0]] if inputs else ONE
-        if entries <= 8 * small:
+        if entries <= _UNGROUPED * small:
             cost, joins = entries * (len(inputs) - 1), None
         else:
             cost, joins = grouping(costed([done.scopes[i] for i in inputs]), sizes, searched)
         work += cost
-        return Product(tuple([operands[i] for i in inputs]), joins)
+        return Product(tuple(map(operands.__getitem__, inputs)), joins)
 
     definitions, order, maxima = [], list[Variable](), set(maximised)
     largest = frozenset().union(*done.left())
     most = last = size(largest)
     for count, (number, bucket) in enumerate(done.buckets.items(), 1):
         kind = Max if bucket.variables[0] in maxima else Sum
-        operands[number] = named = Named(f"{letter}{count}", tuple(sorted(bucket.result, key=rank.__getitem__)))
+        terms = bucket.result if small else sorted(bucket.result, key=rank.__getitem__)  # only a reader needs an order
+        operands[number] = named = Named(f"{letter}{count}", tuple(terms))
         definitions.append(Definition(named, kind(bucket.variables, joined(bucket.inputs, bucket.entries))))
         order += bucket.variables
         if bucket.entries > most:

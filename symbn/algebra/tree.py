@@ -30,9 +30,11 @@ class Entry(Probability):
     """A probability that stands in one of the network's tables, with its terms in the table's order."""
 
     free: tuple[Variable, ...] = field(init=False, compare=False, repr=False)  # in the order of the table's axes
+    child: Variable = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "free", tuple([term for term in self.given + self.targets if type(term) is Variable]))
+        object.__setattr__(self, "child", getattr(self.targets[0], "variable", self.targets[0]))
 
 
 @dataclass(frozen=True, slots=True)
