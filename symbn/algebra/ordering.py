@@ -13,7 +13,7 @@ EXACT = 12  # hidden variables up to which every order is searched
 
 # Effort is counted in steps, not seconds, so that every run finds the same order.
 _MULTIPLIES_PER_STEP = 120_000  # what evaluation does while a greedy search places one variable
-_GREEDY_STEPS = 16_000
+_GREEDY_STEPS = 24_000
 _REFINING_STEPS = 120_000
 _PIECE = 8  # variables that are reordered at once
 
@@ -44,7 +44,7 @@ class Search:
             bound = self.cost(scopes, greedy(scopes, hidden, min_fill)[1])
             return self._exact(scopes, hidden, bound + 1) or []
         self.complete = False
-        trials = itertools.islice(_trials(), min(max(2, _GREEDY_STEPS // len(hidden)), 32))
+        trials = itertools.islice(_trials(), min(max(2, _GREEDY_STEPS // len(hidden)), 96))
         found = [greedy(scopes, hidden, score, noise) for score, noise in [*trials, (min_size, None)]]
         promising = [order for _, order in (*found[:2], *sorted(found[2:], key=lambda pair: pair[0])[:3])]
         promising.sort(key=lambda order: self.cost(scopes, order))

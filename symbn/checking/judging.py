@@ -137,8 +137,7 @@ class Judge:
         head = self.widened(chain.head, side.body)
         if not side.scaled:
             return [head]
-        changes = {term: term.variable for term in tree.terms_of(chain.head) if isinstance(term, Is) and term.variable in tree.free(head)}
-        found = [tree.substituted(weight, changes) for weight in chain.weights[:1]]  # type: ignore[arg-type]
+        found = [self._moved(weight, chain.head, head) for weight in chain.weights]
         return (found if chain.settled else found + usual_weights(self.network, head)) or [chain.last.body]
 
     def _sources(self, chain: Chain, side: Side) -> list[Expr]:

@@ -74,7 +74,10 @@ class Solution:
 
     def _underflowed(self, plan: Planned, result: Factor) -> bool:
         question = self.question
-        if not question.conditions and sum(table.least_log for table in question.tables) > SAFE_LOG:
+        plain = not question.conditions and not question.events
+        if plain and not any(table.has_zero for table in question.tables):
+            return bool(result.values.min() <= SAFE)
+        if plain and sum(table.least_log for table in question.tables) > SAFE_LOG:
             return False
         support = Evaluator(question.network, SUPPORT).value(plan.plan).over(result.variables)
         return bool((support * (result.values <= SAFE)).any())

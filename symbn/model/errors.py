@@ -31,6 +31,17 @@ class TextError(SymbnError):
         return f"{self.cause}\n{self.pointer}"
 
 
+class UnknownName(SymbnError):
+    """Its suggestion is slow among many names, so it is sought only if the message is shown."""
+
+    def __init__(self, cause: str, word: str, known: Iterable[str], kind: str) -> None:
+        super().__init__(cause, word, known, kind)
+
+    def __str__(self) -> str:
+        cause, word, known, kind = self.args
+        return f"{cause} '{shorten(word)}'. {suggestion(word, known, kind)}"
+
+
 class SymbnNotice(UserWarning):
     """Something that a user should know, though the result stands."""
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from symbn.algebra.events import Is
-from symbn.model.errors import SymbnError, listing, shorten, suggestion
+from symbn.model.errors import SymbnError, UnknownName, listing, shorten
 from symbn.model.network import Network
 from symbn.model.variable import TRUE_FALSE, Variable
 
@@ -59,7 +59,7 @@ class Names:
         for found in self._variables_named(word):
             if found:
                 return found[0] if len(found) == 1 else self._ambiguous(word, found)
-        raise SymbnError(f"There is no variable '{shorten(word)}'. {suggestion(word, self._exact, 'variables')}")
+        raise UnknownName("There is no variable", word, self._exact, "variables")
 
     def meaning(self, word: str) -> Meaning:
         """What a word on its own means: a variable, its true state, or a state that only one variable has."""
@@ -78,9 +78,7 @@ class Names:
                 return Is(only, only.truth[0]) if only.truth and not self._spelled(word, only) else only
             if found:
                 return found[0]
-        known = [*self._exact, *(s.variable.states[s.state] for s, *more in self._states.values() if not more)]
-        hint = suggestion(word, known, "names")
-        raise SymbnError(f"There is no variable or state '{shorten(word)}'. {hint}")
+        raise UnknownName("There is no variable or state", word, self._words, "names")
 
     def state(self, variable: Variable, word: str) -> int:
         """The state that a word names after `variable =`."""
@@ -97,8 +95,7 @@ class Names:
         if len(found) > 1:
             self._ambiguous(word, [Is(variable, state) for state in found])
         if not found:
-            hint = suggestion(word, variable.states, "states")
-            raise SymbnError(f"{variable} has no state '{shorten(word)}'. {hint}")
+            raise UnknownName(f"{variable} has no state", word, variable.states, "states")
         return found[0]
 
     def means_true(self, word: str, variable: Variable) -> bool:
@@ -133,6 +130,11 @@ class Names:
             for one in found
         ]
         raise SymbnError(f"'{shorten(word)}' could mean {listing(ways, 'or')}. Write the one that you mean.")
+
+    @cached_property
+    def _words(self) -> list[str]:
+        """Every variable's name, and each state that only one variable has."""
+        return [*self._exact, *(s.variable.states[s.state] for s, *more in self._states.values() if not more)]
 
     @cached_property
     def _folded(self) -> dict[str, list[Variable]]:
