@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from symbn.algebra.tree import Expr, Product, Sum, factors_of, free, walk
+from symbn.algebra.tree import Expr, Plan, Product, Sum, factors_of, free, walk
 from symbn.model.variable import size
 
 
@@ -24,7 +24,8 @@ def count(expr: Expr, nested: Expr | None = None) -> Count:
     """Count an expression. The tally is taken from its `nested` form, and is left out without one."""
     multiplies: list[tuple[int, ...]] = []
     additions, largest = 0, size(free(expr))
-    for node in walk(expr):
+    # In the order of the work: inner sums first. A plan's parts already stand so.
+    for node in walk(expr) if isinstance(expr, Plan) else reversed(list(walk(expr))):
         if isinstance(node, Product) and node.joins is None:
             multiplies.append((size(free(node)), len(node.factors) - 1))
         elif isinstance(node, Product):

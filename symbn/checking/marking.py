@@ -51,6 +51,7 @@ class Marker:
         self._chain: Chain | None = None
         self._title: Traced | None = None  # a side that stands alone: a table's title, or the start of a chain
         self._waiting = False  # whether no link has followed it yet
+        self._headless = False  # whether the start of this chain could not be read
 
     def run(self) -> list[Link]:
         header: Header | None = None
@@ -141,14 +142,17 @@ class Marker:
         if head and figures_in(head) and parts[1].relation in "=≈" and (other := self._read(parts[1], None)[0]):
             head, parts = other, [parts[1], Part(parts[1].relation, first.text), *parts[2:]]  # 0.284 = P(b | j, m)
         self._chain = self.judge.start(head) if head else None
-        self._links(parts[1:], headless=head is None)
+        self._headless = head is None
+        self._links(parts[1:])
 
-    def _links(self, parts: list[Part], headless: bool = False) -> None:
+    def _links(self, parts: list[Part]) -> None:
         self._waiting = False
         for part in parts:
-            if self._chain is None and not headless:
-                part, headless = replace(part, fault="Nothing stands before this sign, on this line or an earlier one."), True
-            expr, places = self._read(part, self._chain.head if self._chain else None, quiet=headless and not part.fault)
+            reported = self._chain is None and self._headless
+            if self._chain is None and not reported:
+                part = replace(part, fault="Nothing stands before this sign, on this line or an earlier one.")
+                self._headless = True
+            expr, places = self._read(part, self._chain.head if self._chain else None, quiet=reported)
             if expr and self._chain is None:
                 self._chain = None if isinstance(expr, Named) else self.judge.start(expr)
             elif expr and self._chain:

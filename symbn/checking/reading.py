@@ -119,7 +119,8 @@ class WorkReader(ArithmeticReader):
         if written.strip() == "hidden" and not self.names.exactly("hidden"):
             question = self._question("A sum over the hidden variables")
             variables = question.summed_in(question.factors_of(self.network.tables))
-            self.indices |= {variable.name: variable for variable in variables}
+            for variable in variables:
+                self._index(variable.name, variable)
         else:
             variables = [self._bind(*match.groups(""), body) for match in _INDEX.finditer(written)]
         inner, self.indices = self.expression(body), outer
@@ -142,12 +143,15 @@ class WorkReader(ArithmeticReader):
             raise SymbnError(f"A sum runs over all the states of {variable}. Write its terms out to take only some.")
         if second.startswith("{") and second.count(",") + 1 != variable.size:
             raise SymbnError(f"A sum runs over all {counted(variable.size, 'state')} of {variable}.")
+        self._index(index, variable)
+        return variable
+
+    def _index(self, index: str, variable: Variable) -> None:
         self.indices[index] = variable
         if not index.endswith(("'", "′")):  # under Σ_E, e is the index too
             for word in (index.lower(), (variable.short or variable.name).lower()):
                 if self.names.means_true(word, variable):
                     self.indices[word] = variable
-        return variable
 
     def _vector(self, node: Any) -> Expr:
         is_list = not isinstance(node, Token) and node.data == "items"

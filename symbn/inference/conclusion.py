@@ -34,7 +34,7 @@ def answer_table(answer: Answer) -> Tabulation:
     return Tabulation(answer.axes, (answer.query,), rows)
 
 
-def result_steps(solution: Solution, left: Expr | None = None, reason: str = "the answer") -> Iterator[Step]:
+def result_steps(solution: Solution, left: Expr | None = None, reason: str = "") -> Iterator[Step]:
     """The answer in a line, first as a fraction if that is short and its decimal never ends."""
     axes = solution.question.axes
     numbers = [solution.number(solution.answer, states, "answer") for states in assignments(axes)]
@@ -59,7 +59,7 @@ def total_steps(solution: Solution, name: Expr) -> Iterator[Step]:
     reason = "the normalising constant is 1/Z, where Z sums over all that fits the evidence"
     yield Step("marginalisation", reason, tree.inlined(plan) if nests(plan) else plan.body, name)
     if not solution.question.rows:
-        yield Step("arithmetic", "work it out", solution.number(solution.total, {}))
+        yield Step("arithmetic", "", solution.number(solution.total, {}))
 
 
 def normalising(solution: Solution, heading: Expr, weights_shown: bool = False) -> Iterator[Step]:

@@ -92,6 +92,7 @@ def _tables(question: Question, solution: Solution, heading: Probability, rows: 
     reason = f"sum out {named(question.hidden)}" if question.hidden else "the answer"
     if not question.axes and not question.normalised:
         *work, _ = total({})
+        reason = "add the rows" if question.events else reason
         yield from (Step("marginalisation", reason, parts, summed) for parts in work)
         yield from result_steps(solution, None if work else summed)
         return

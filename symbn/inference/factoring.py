@@ -1,6 +1,7 @@
 """The symbolic steps: from the query to α Σ Σ ∏, and from there to the factored form."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from symbn.algebra import tree
 from symbn.algebra.evaluation import table_of
@@ -68,7 +69,7 @@ def opening(question: Question) -> Iterator[Step]:
         reason = "chain rule, with the network's independences"
         reason = reason if len(hidden) <= MOST_INDICES else f"{summing}; then the {reason}"
         yield Step("chain rule", reason, over_hidden(tree.Factorisation(full.targets)), brief=False)
-    yield from _factors(question, everything, hidden)
+    yield from _factors(question, everything)
     yield from _prunings(question, everything)
 
 
@@ -81,18 +82,26 @@ def _plain_terms(question: Question) -> Iterator[Variable | Is]:
 
 
 def _flat(question: Question, factors: Sequence[Expr]) -> Expr | None:
-    return shown(question, question.flat(factors)) if len(factors) <= MOST_FACTORS else None
+    """The sum of the factors' product, unless it is too long to read."""
+    flat, hidden = question.flat(factors), question.summed_in(factors)
+    if len(factors) > MOST_FACTORS or len(question.maximised) > MOST_INDICES:
+        return None
+    if len(hidden) <= MOST_INDICES:
+        return shown(question, flat)
+    if len(factors) < len(question.factors_of(question.network.tables)) or question.maximised or question.cut:
+        return None
+    return shown(question, tree.SumOverHidden(tuple(hidden), product(*factors)))
 
 
-def _factors(question: Question, everything: list[Expr], hidden: tuple[Variable, ...]) -> Iterator[Step]:
+def _factors(question: Question, everything: list[Expr]) -> Iterator[Step]:
     network = question.network
     if question.cut:
         entries = zip(question.entries(network.tables), network.tables, strict=True)
         struck = [tree.Struck(entry) if table.children[0] in question.cut else entry for entry, table in entries]
         reason = f"chain rule, with the factor of {named(question.cut)} struck out: it is set, not caused"
         yield Step("intervention", reason, _flat(question, [*question.events, *question.conditions, *struck]))
-    elif len(everything) <= MOST_FACTORS:
-        yield Step("chain rule", "one factor for each variable, given its parents", _flat(question, everything))
+    elif written := _flat(question, everything):
+        yield Step("chain rule", "one factor for each variable, given its parents", written)
     else:
         yield Step("chain rule", f"the product has {counted(len(everything), 'factor')}, too many to write out")
 
@@ -142,6 +151,11 @@ def pushing(question: Question, plan: Plan) -> Iterator[Step]:
         yield from defined(narrow)
         yield Step("distributive law", "the factored form", shown(question, plan.body), left=subject(question))
         return
+    steps = list(_pushed(question, plan))
+    yield from (replace(step, brief=step is steps[-1]) for step in steps)
+
+
+def _pushed(question: Question, plan: Plan) -> Iterator[Step]:
     factors, before = list(question.kept), question.flat(question.kept)
     for done, definition in enumerate(plan.definitions, 1):
         node = definition.value
@@ -160,7 +174,7 @@ def pushing(question: Question, plan: Plan) -> Iterator[Step]:
         if len(factors) == 1:
             reason = f"the {word} over {node.variables[0]} goes innermost"
         marked = tree.inlined(Plan(body, (*plan.definitions[: done - 1], last)))
-        yield Step("distributive law", reason, shown(question, marked), brief=done == len(plan.definitions))
+        yield Step("distributive law", reason, shown(question, marked))
 
 
 def _same(one: Expr, other: Expr) -> bool:

@@ -1,5 +1,6 @@
 """The answer as a function of one table entry: (a θ + b) / (c θ + d)."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -65,6 +66,9 @@ class Response(Displayable):
             return added(*(term for term in terms if term is not base or constant))
 
         a, b, c, d = self.coefficients
+        whole = math.lcm(*(x.denominator for x in (a, b, c, d)))
+        if self.answer.exact and c and whole < 10**12:
+            a, b, c, d = (x * whole for x in (a, b, c, d))
         return self.answer if self.is_constant else Ratio(line(a, b), line(c, d)) if c else line(a, b)
 
     def to_sympy(self) -> Any:

@@ -62,7 +62,7 @@ def substituting(solution: Solution) -> Iterator[Step]:
         yield from result_steps(solution)
         return
     weights = spread(question, [solution.number(solution.weights, states) for states in cases])
-    yield Step("arithmetic", "work it out", shown(question, weights))
+    yield Step("arithmetic", "", shown(question, weights))
     yield from _other_states(solution)
     if solution.normaliser and solution.total:
         yield from total_steps(solution, tree.Normaliser())
@@ -86,7 +86,7 @@ def _other_states(solution: Solution) -> Iterator[Step]:
             if writable(question, plan):
                 numbers = numbers_at(question, plan, {variable: state})
                 yield Step("substitution", reason, shown(question, numbers), left)
-                left, reason = None, "work it out"
+                left, reason = None, ""
             yield Step("arithmetic", reason, shown(question, solution.number(solution.weights, {variable: state})), left)
 
 
@@ -129,10 +129,11 @@ def bayes_rule(question: Question, solution: Solution | None) -> Iterator[Step]:
     yield Step("Bayes' rule", "the product rule, which gives Bayes' rule", Ratio(top, evidence))
     terms = written_out(network, tree.Sum((cause,), both), {})
     yield Step("marginalisation", f"marginalisation: sum over {named([cause])}", Ratio(top, terms))
-    if solution:
-        cases = [question.at | states for states in assignments(question.axes)]
+    cases = [question.at | states for states in assignments(question.axes)]
+    if all(table.cells is not None for table in question.tables):
         numbers = spread(question, [with_numbers(network, fixed(both, states)) for states in cases])
         yield Step("substitution", "substitute the numbers", Ratio(numbers, with_numbers(network, terms)))
+    if solution:
         weights = spread(question, [solution.number(solution.weights, states) for states in cases])
-        yield Step("arithmetic", "work it out", Ratio(weights, solution.number(solution.total or solution.weights, {})))
+        yield Step("arithmetic", "", Ratio(weights, solution.number(solution.total or solution.weights, {})))
         yield from result_steps(solution)

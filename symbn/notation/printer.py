@@ -173,7 +173,7 @@ class Printer:
             case tree.Sum():
                 self._sum(expr)
             case tree.Greatest(terms):
-                self._call("max(", terms, self._node)
+                self._call("max(", terms, self._node, cut=0)
             case tree.Add(terms):
                 self._add(terms)
             case tree.Negative(body):
@@ -194,10 +194,10 @@ class Printer:
             case tree.Plan(body):
                 self._node(body)
 
-    def _call(self, opening: str, items: Sequence[T], show: Callable[[T], None], end: str = ")", cut: int = 9) -> None:
+    def _call(self, opening: str, items: Sequence[T], show: Callable[[T], None], end: str = ")", cut: int = 14) -> None:
         self._sign(opening)
         self._depth += 1
-        self._listed(items, show, cut - 4)
+        self._listed(items, show, max(cut - 4, -1))
         self._depth -= 1
         self._sign(end)
 
@@ -214,10 +214,10 @@ class Printer:
 
     def _probability(self, expr: tree.Probability) -> None:
         self._sign("P(" if not isinstance(expr, tree.Explanation) else "MAP(" if expr.targets else "MPE(")
-        self._listed(expr.targets, self._term, 12)
+        self._listed(expr.targets, self._term, 14)
         if expr.targets and expr.given:
-            self._between("|", 11)
-        self._listed(expr.given, self._term, 12)
+            self._between("|", 12)
+        self._listed(expr.given, self._term, 14)
         self._sign(")")
 
     def _indicator(self, event: Term) -> None:
@@ -250,7 +250,8 @@ class Printer:
 
         for i, factor in enumerate(factors):
             if i:
-                beside = not numeric(factor) and not numeric(factors[i - 1])
+                # After 1/3, a factor side by side would read as part of the denominator.
+                beside = not numeric(factor) and (not numeric(factors[i - 1]) or self._hold(factors[i - 1]) == _ATOM)
                 self._between("beside" if beside else "×", 1 if self._hold(factor) == _SUMMED else 2)
             last = i == len(factors) - 1 and self._hold(factor) == _SUMMED
             stacked = isinstance(factor, tree.Ratio) and self._stacked(factor.top, factor.bottom)
@@ -264,7 +265,7 @@ class Printer:
             indices = [self.spell.word(*self.words.index(variable)) for variable in expr.variables]
         for i, index in enumerate(indices):
             self._before.cut = 4 * self._depth + 3 if i else self._before.cut
-            width = max(1.9, 0.8 * self.spell.width(index)) + 0.2 if self.spell.typeset else None
+            width = max(1.9 if sign == "max" else 1.45, 0.85 * self.spell.width(index)) + 0.25 if self.spell.typeset else None
             self._put(self.spell(sign, index), width)
         for variable in expr.variables:
             self._bound[variable] = self._bound.get(variable, 0) + 1
@@ -336,7 +337,7 @@ class Printer:
             case And(events) | Or(events):
                 for i, event in enumerate(events):
                     if i:
-                        self._between("∧" if isinstance(term, And) else "∨", 13)
+                        self._between("∧" if isinstance(term, And) else "∨", 15)
                     self._call("(", [event], self._term) if isinstance(event, And | Or) else self._term(event)
             case Do(setting):
                 self._call("do(", [setting], self._term)

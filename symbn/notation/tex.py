@@ -87,20 +87,27 @@ def as_math(word: str, web: bool = False) -> str:
     return f"\\mathit{{{''.join(map(spelled, visible(unicodedata.normalize('NFC', word))))}}}"
 
 
-_TOKEN = re.compile(r"\\glyph|\\[A-Za-z]+|\\.|[^{}\s_^]")
-_EMS = {
-    **dict.fromkeys([r"\mathit", r"\text", r"\textit", r"\mathrm", r"\mathbb", r"\mathbf", r"\cancel"], 0.0),
-    **dict.fromkeys([r"\bigl", r"\bigr", r"\Bigl", r"\Bigr", r"\,", r"\thinspace"], 0.17),
-    **dict.fromkeys([*"ijlt.()[]", r"\ ", r"\langle", r"\rangle"], 0.39),
-    **dict.fromkeys([*string.digits, ",", r"\_"], 0.5),
-    **dict.fromkeys([*string.ascii_uppercase, *"mw<>", r"\mid", r"\%", r"\&", r"\#"], 0.85),
-    **dict.fromkeys([*"MW"], 1.08),
-    **dict.fromkeys([*"+-=", r"\times", r"\land", r"\lor", r"\in", r"\neq", r"\perp"], 1.25),
-    r"\glyph": 2.6,
-    r"\max": 2.1,
+_TOKEN = re.compile(r"\{[=+-]\}|\\[A-Za-z]+|\\.|[^{}\s_^]")
+_WIDTHS = {  # in ems, of Computer Modern as mathematics sets it, with the space round each sign
+    0.0: r"\mathit \text \textit \mathrm \mathbb \mathbf \cancel",
+    0.17: r"\, \thinspace \bigl \bigr",
+    0.25: r"\Bigl \Bigr",
+    0.3: ". [ ]",
+    0.39: r"i l t ( ) \  \langle \rangle",
+    0.47: ", c e r s z",
+    0.5: r"0 1 2 3 4 5 6 7 8 9 \_ o /",
+    0.62: r"u n L S I J \neg",
+    0.79: r"A B C D E F G O P Q R T U V Y Z w {=} {+} {-} < > \% \& \#",
+    0.9: r"H K N X m \mid",
+    1.08: "M W",
+    1.23: r"+ - \times \land \lor",
+    1.34: r"= \approx \in \neq \perp",
+    2.1: r"\max",
+    2.6: r"\glyph",
 }
+_EMS = {token: width for width, tokens in _WIDTHS.items() for token in re.findall(r"\\ |\S+", tokens)}
 
 
 def ems(latex: str) -> float:
-    """A slight overestimate of the width, in Computer Modern."""
-    return sum(_EMS.get(token, 0.55 if len(token) == 1 else 0.8) for token in _TOKEN.findall(latex))
+    """A slight overestimate of the width."""
+    return sum(_EMS.get(token, 0.53 if len(token) == 1 else 0.8) for token in _TOKEN.findall(latex))

@@ -62,6 +62,7 @@ class Quote:
     """Lines of a person's own work. Each has its number, its text, its verdict and its faulty span, if any."""
 
     lines: Sequence[tuple[int, str, str, tuple[int, int] | None]]
+    excerpt: bool = False  # of work that a web page shows whole
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Aside:
     """What only a web page has room for."""
 
     blocks: Sequence["Block"]
-    summary: str = ""  # if given, the blocks are folded away under it
+    summary: str = ""  # if given, the blocks can be folded away under it
 
 
 Block: TypeAlias = Heading | Paragraph | Items | Equations | Grid | Quote | Picture | Bars | Aside

@@ -1,12 +1,13 @@
 """A page as one HTML file, with MathML, that needs no network and no scripts."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup, escape
 
-from symbn.notation.printer import Piece, Printer
+from symbn.notation.printer import Piece, Printer, joined
 from symbn.notation.spelling import MATHML
 from symbn.notation.style import Style
 from symbn.notation.tex import visible
@@ -14,7 +15,7 @@ from symbn.rendering import drawing
 from symbn.rendering.document import Inline, Page
 from symbn.rendering.setting import inline, lines, sentence, width
 
-_UNBROKEN = 15.0  # ems of a run that is kept on one line, as a phone allows
+_UNBROKEN = 9.0  # ems of a run that is kept on one line, as a phone allows
 
 
 def write(page: Page, style: Style) -> str:
@@ -43,11 +44,10 @@ def write(page: Page, style: Style) -> str:
 
 
 def _math(pieces: Sequence[Piece]) -> Markup:
-    """A <math> element cannot wrap, so each run between two places where a line may break is its own."""
-    runs: list[list[Piece]] = []
-    for piece in pieces:
-        breaks = piece.cut is not None and runs and (piece.cut < 11 or width(runs[-1]) > _UNBROKEN / 2)
-        runs += [[]] * bool(breaks or not runs)
-        runs[-1] = [*runs[-1], piece]
-    texts = ("".join(piece.gap + piece.text for piece in run) for run in runs)
-    return Markup("<wbr>".join(f'<math displaystyle="true">{text}</math>' for text in texts))
+    """A <math> element cannot wrap. So the pieces nest in boxes, and the browser breaks the outermost first."""
+    cuts = [piece.cut for piece in pieces[1:] if piece.cut is not None]
+    if not cuts or width(pieces) <= _UNBROKEN:
+        return Markup(f'<math displaystyle="true">{joined(pieces)}</math>')
+    best = min(cuts)
+    starts = [0, *(i for i, piece in enumerate(pieces) if i and piece.cut == best), len(pieces)]
+    return Markup().join(Markup('<span class="run">{}</span>').format(_math(pieces[a:b])) for a, b in pairwise(starts))

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from symbn.model.errors import shorten
 from symbn.model.network import Network
@@ -13,7 +14,9 @@ from symbn.rendering import document, drawing
 from symbn.rendering.document import Block, Grid, Inline, Page
 from symbn.rendering.setting import Line, fitted, inline, lines, sentence, width, wrapped
 
-_LEFT = 9.0  # ems of a left side that shares its line
+_LEFT = (12.0, 6.0)  # ems of a left side that shares its line: if all else fits, and if not
+_WHOLE_LINE = 42.0  # ems of a line of the whole document
+MARKDOWN_ROW = r"\cr"  # GitHub would eat a backslash of \\
 _ROWS = 24  # of one tabular, which cannot break across pages
 _LINES = 40  # of one align*, which TeX holds in memory whole
 _SIZES = ((1.0, ""), (0.9, r"\small"), (0.84, r"\footnotesize"), (0.78, r"\scriptsize"), (0.0, r"\tiny"))
@@ -26,7 +29,14 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 
 def write(page: Page, style: Style, whole: bool = False) -> str:
     writer = _Writer(page.network, style, whole)
-    body = "\n\n".join(text for block in page.blocks if (text := "\n".join(writer.block(block))))
+    texts: list[str] = []
+    shown = (block for block in page.blocks if not isinstance(block, document.Aside))
+    for are_grids, run in itertools.groupby(shown, lambda block: isinstance(block, Grid)):
+        if are_grids:
+            texts.append("\n".join(writer.grids([block for block in run if isinstance(block, Grid)])))
+        else:
+            texts += ["\n".join(writer.block(block)) for block in run]
+    body = "\n\n".join(filter(None, texts))
     settings = [
         r"\begingroup\allowdisplaybreaks\raggedright",
         *(macro for name, macro in tex.MACROS.items() if name + "{" in body),
@@ -44,7 +54,9 @@ def tabular(network: Network, style: Style, grid: Grid) -> str:
 
 def aligned(found: Sequence[Line], room: float, newline: str) -> list[str]:
     """The rows of each line, within an alignment."""
-    column = max((w for line in found if (w := width(line.left)) <= _LEFT), default=0.0)
+    longest = max((width(line.right) for line in found), default=0)
+    most = max(_LEFT[1], min(_LEFT[0], room - 1.4 - longest))
+    column = max((w for line in found if (w := width(line.left)) <= most), default=0.0)
     room -= column + 1.4
 
     def rows(pieces: list[Piece], first: str) -> Iterator[str]:
@@ -52,16 +64,23 @@ def aligned(found: Sequence[Line], room: float, newline: str) -> list[str]:
             yield (r"&\qquad {}" if i else first) + joined(row)
 
     def line_rows(line: Line) -> Iterator[str]:
-        shares = width(line.left) <= _LEFT
+        shares = width(line.left) <= most
         yield from () if shares else rows(line.left, "&")
         yield from rows(line.right, f"{joined(line.left) * shares} &{line.relation} ".lstrip())
 
-    return [f" {newline}\n".join(line_rows(line)) for line in found]
+    def text(line: Line) -> str:
+        """A page may end within a long line, but not between its first rows."""
+        first, *rest = list(line_rows(line)) or [""]
+        return first + "".join(f" {newline}{'*' * (newline != MARKDOWN_ROW and i < 2)}\n{row}" for i, row in enumerate(rest))
+
+    return list(map(text, found))
 
 
 class _Writer:
     def __init__(self, network: Network, style: Style, whole: bool) -> None:
-        self.printer, self.whole = Printer(network, style, LATEX), whole
+        self.whole, self.line = whole, _WHOLE_LINE if whole else LATEX.line
+        self.printer = Printer(network, style, replace(LATEX, line=self.line - _LEFT[1]))
+        self.in_cells = Printer(network, style, replace(LATEX, line=0))  # where a stacked fraction would be tiny
 
     def block(self, block: Block) -> Iterator[str]:
         match block:
@@ -74,8 +93,7 @@ class _Writer:
             case document.Equations(steps):
                 yield from self.equations(list(lines(steps, self.printer)))
             case Grid():
-                for part in fitted(block, self.measure, LATEX.line, 1.2):
-                    yield from self.grid(part)
+                yield from self.grids([block])
             case document.Quote(quoted):
                 for number, text, _, span in quoted:
                     if span:
@@ -90,15 +108,15 @@ class _Writer:
         return "".join(tex.as_text(p) if isinstance(p, str) else f"${math(inline(p, self.printer))}$" for p in parts)
 
     def cell(self, item: Inline) -> str:
-        return tex.as_text(item) if isinstance(item, str) else f"${joined(inline(item, self.printer))}$"
+        return tex.as_text(item) if isinstance(item, str) else f"${joined(inline(item, self.in_cells))}$"
 
     def measure(self, item: Inline) -> float:
-        return 0.55 * len(item) if isinstance(item, str) else width(inline(item, self.printer))
+        return tex.ems(tex.as_text(item).replace(" ", ".")) if isinstance(item, str) else width(inline(item, self.in_cells))
 
     def equations(self, found: list[Line]) -> Iterator[str]:
         for start in range(0, len(found), _LINES):
             batch, inside = found[start : start + _LINES], False
-            rows = aligned(batch, LATEX.line, r"\\")
+            rows = aligned(batch, self.line, r"\\")
             last = max((i for i, line in enumerate(batch) if line.right), default=-1)
             for i, (line, row) in enumerate(zip(batch, rows, strict=True)):
                 if line.reason:
@@ -106,21 +124,29 @@ class _Writer:
                     yield rf"\intertext{{{reason}}}" if inside else reason + "\n" * (not line.right)
                 if line.right:
                     yield from () if inside else [r"\begin{align*}"]
-                    yield row + (r" \\" if i < last else "\n" + r"\end{align*}")
+                    apart = "[1ex]" * (i < last and bool(batch[i + 1].left) and not batch[i + 1].reason)
+                    yield row + (rf" \\{apart}" if i < last else "\n" + r"\end{align*}")
                     inside = i < last
 
-    def grid(self, grid: Grid) -> Iterator[str]:
-        total = sum(max(map(self.measure, column)) + 1.2 for column in zip(grid.header, *grid.rows, strict=True))
-        size = next(name for scale, name in _SIZES if total * scale <= LATEX.line)
-        size += r"\setlength{\tabcolsep}{3pt}" * bool(size)
-        if grid.title:
-            yield self.flowed([grid.title]) + r"\nopagebreak"
-        rows = (" & ".join(map(self.cell, row)) + r" \\" for row in grid.rows)
-        while batch := list(itertools.islice(rows, _ROWS)):
-            yield rf"\begin{{center}}{size}" + r"\renewcommand{\arraystretch}{1.3}" * (r"\frac" in "".join(batch))
-            yield rf"\begin{{tabular}}{{{'l' * len(grid.header)}}}"
-            yield from (r"\toprule", " & ".join(map(self.cell, grid.header)) + r" \\", r"\midrule")
-            yield from (*batch, r"\bottomrule", r"\end{tabular}", r"\end{center}")
+    def grids(self, grids: Sequence[Grid]) -> Iterator[str]:
+        """Tables side by side, as many to a line as fit. A long one comes in parts, between which a page may end."""
+        yield r"\nopagebreak\begingroup\centering\setlength{\lineskip}{2ex}"
+        for grid in (part for grid in grids for part in fitted(grid, self.measure, self.line / _SIZES[2][0], 1.2)):
+            total = sum(max(map(self.measure, column)) + 1.2 for column in zip(grid.header, *grid.rows, strict=True))
+            size = next(name for scale, name in _SIZES if total * scale <= self.line)
+            size += r"\setlength{\tabcolsep}{3pt}" * bool(size)
+            title = []
+            if grid.title and self.measure(grid.title) + 1.2 <= self.line / 1.5:
+                title = [rf"\multicolumn{{{len(grid.header)}}}{{c}}{{{self.cell(grid.title)}}} \\"]
+            elif grid.title:
+                yield rf"\par {self.flowed([grid.title])}\par\nopagebreak"
+            rows = (" & ".join(map(self.cell, row)) + r" \\" for row in grid.rows)
+            while batch := list(itertools.islice(rows, _ROWS)):
+                stretch = r"\renewcommand{\arraystretch}{1.3}" * (r"\frac" in "".join(batch))
+                yield rf"\begingroup{size}{stretch}\begin{{tabular}}[t]{{{'l' * len(grid.header)}}}"
+                yield from (*title, r"\toprule", " & ".join(map(self.cell, grid.header)) + r" \\", r"\midrule", *batch)
+                yield r"\bottomrule\end{tabular}\endgroup\hspace{1.5em}"
+        yield r"\unskip\unskip\par\endgroup\medskip"
 
     def quote(self, number: int, text: str, start: int, end: int) -> str:
         def typed(part: str) -> str:

@@ -10,7 +10,7 @@ from symbn.notation.style import Style
 from symbn.notation.tex import visible
 from symbn.rendering import document, drawing
 from symbn.rendering.document import Block, Inline, Page
-from symbn.rendering.latex import aligned
+from symbn.rendering.latex import MARKDOWN_ROW, aligned
 from symbn.rendering.setting import Line, inline, lines, sentence
 
 
@@ -47,8 +47,8 @@ def _block(block: Block, printer: Printer) -> Iterator[str]:
             for group in groups:
                 if reason := group[0].reason:
                     yield _escaped(sentence(reason)) + (":" if group[0].right else ".")
-                if rows := aligned([line for line in group if line.right], MARKDOWN.line, r"\cr"):
-                    yield "\n".join(["$$", r"\begin{aligned}", " \\cr\n".join(rows), r"\end{aligned}", "$$"])
+                if rows := aligned([line for line in group if line.right], MARKDOWN.line, MARKDOWN_ROW):
+                    yield "\n".join(["$$", r"\begin{aligned}", f" {MARKDOWN_ROW}\n".join(rows), r"\end{aligned}", "$$"])
         case document.Grid(header, body, _, title):
             yield from [_flowed([title], printer)] if title else ()
             cells = [[_flowed([cell], printer) for cell in row] for row in (header, *body)]

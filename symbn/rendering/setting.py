@@ -74,7 +74,7 @@ def wrapped(pieces: Sequence[Piece], room: float, later: float, lead: Callable[[
         options: list[tuple[float, int]] = []
         while end < len(pieces) and (used <= room or not options):
             if end > start and (cut := pieces[end].cut) is not None:
-                options.append((cut + 40 * max(0, 0.55 - used / room), -end))
+                options.append((cut + 22 * max(0, 0.45 - used / room), -end))
             used, end = used + pieces[end].width, end + 1
         stop = -min(options)[1] if used > room and options else end
         first = replace(pieces[start], gap=pieces[start].lead) if found else pieces[start]

@@ -34,9 +34,9 @@ def step_blocks(steps: Sequence[Step]) -> Iterator[Block]:
     """Runs of equations, with each table after the step that leads to it."""
     run: list[Step] = []
     for step in steps:
-        run.append(step)
+        run += [step] if step.reason or step.expression else []
         if step.table:
-            yield from (Equations(run), grid(step.table))
+            yield from [Equations(run), grid(step.table)][not run :]
             run = []
     if run:
         yield Equations(run)

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from symbn.algebra.events import mentioned
@@ -37,8 +38,11 @@ def _chosen(derivation: Derivation, style: Style) -> list[Step]:
         return list(derivation.steps)
     kept: list[Step] = []
     left: Expr | None = None  # of a step that is left out, for the next one
-    for step in derivation.steps:
+    for before, step in pairwise([None, *derivation.steps]):
+        assert step
         left = step.left or left
+        if before and not before.brief and before.rule == step.rule == "distributive law":
+            step = replace(step, reason="push each sum inward, as far as it goes")
         if step.brief:
             kept.append(replace(step, left=left) if step.expression else step)
             left = None if step.expression else left

@@ -44,7 +44,7 @@ def _blocks(report: Report) -> Iterator[Block]:
         label = f" [{link.mistake or link.verdict}]" * (link.verdict != "right")
         yield Paragraph([f"line {link.line}: {link.message.removesuffix('.')}{label}"])
         if link.verdict in ("wrong", "unread"):
-            yield Quote([(link.line, lines[link.line - 1], link.verdict, link.span)])
+            yield Quote([(link.line, lines[link.line - 1], link.verdict, link.span)], excerpt=True)
         if link.repaired:
             yield Paragraph(["Repaired: ", link.repaired])
     if len(findings) > _MOST_SHOWN:

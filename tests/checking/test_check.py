@@ -1,0 +1,192 @@
+import csv
+import re
+from collections import Counter
+from random import Random
+
+import pytest
+from checking.mistakes import cases
+from oracle import EVERYTHING, SHARED, needs_shared, random_model, random_query
+
+import symbn
+
+SOLUTIONS = SHARED / "solutions"
+CASES = list(csv.reader((SOLUTIONS / "expected.tsv").read_text().splitlines()[1:], delimiter="\t")) if SHARED.is_dir() else []
+
+
+def outcome(network, text, **options):
+    report = symbn.check(network, text, **options)
+    first = report.first
+    return " ".join(map(str, filter(None, [report.verdict, first and first.line, first and first.mistake])))
+
+
+@needs_shared
+@pytest.mark.parametrize(("file", "network", "verdict", "line", "mistake"), CASES)
+def test_the_labelled_solutions(file, network, verdict, line, mistake):
+    network = SOLUTIONS / network if "." in network else network
+    assert outcome(network, (SOLUTIONS / file).read_text("utf-8")) == f"{verdict} {line} {mistake}".replace(" -", "")
+
+
+RIGHT = [
+    "P(b|j,m) = P(j,m|b)P(b)/P(j,m)",
+    "P(B|j,m) = (1/Z) * P(B) * sum_{e,a} P(e).P(a|B,e).P(j|a).P(m|a)",
+    "P(+b|+j) = Sum over e, Sum over a P(+b)P(e)P(a|+b,e)P(+j|a) / P(+j)",
+    "P(b | a) = P(a | b) P(b) / Σ_{b'} P(a | b') P(b')",
+    "P(a) = Σ_{x ∈ B} Σ_y P(a | B=x, E=y) P(B=x) P(E=y)",
+    "P(j) = &sum;<sub>a</sub> P(j|a) P(a)",
+    "P(j) = Σₐ P(j|a) × P(a)",
+    r"$\Pr(\bar{b}) = 1 - \Pr(b) = 99.9\%$",
+    "P(ā | b, e) = P(a^c | b, e) = 5 × 10⁻²",
+    r"\[ \mathbf{P}(B \mid j,m) = \alpha \begin{pmatrix} 0.000592 \\ 0.001492 \end{pmatrix} \approx \left( 0.284, 0.716 \right) \]",
+    r"$${\textbf{P}}({Burglary}{{\,|\,}}{JohnCalls}{{\,=\,}}{true}) = \alpha\sum_E\sum_AP(B)P(E)P(A|B,E)P(j|A)$$",
+    "```math\nP(b) = \\frac{1}{1000}\n= 10^{-3}\n```",
+    "We know that P(b) = 0.001 and P(e) = 0.002, so P(b, e) = 2e-6 (by independence).",
+    "1. P(b|j,m)\n2. = P(b,j,m) / P(j,m)   # definition\n3. ≈ 28.4%",
+    "- P(b) = 0.001\n- P(e) = 0.002\n* P(j | a) is 0.9",
+    "P(a | b) = 0.002 x 0.95\n         + 0.998 x 0.94\n         = 0.94002",
+    "P(a | b) = 0,002 · 0,95 + 0,998 · 0,94 = 0,94002",
+    "P(b | j, m) = α P(b, j, m)\nα = 1 / P(j, m) ≈ 479.8\nP(b | j, m) = 479.8 × 0.000592 ≈ 0.284",
+    "Z = P(j, m) = 0.002084\nP(b | j, m) = P(b, j, m) / Z ≈ 0.284",
+    "P(B | j, m) ∝ ⟨0.000592, 0.001492⟩\nP(B | j, m) = <0.284, 0.716>",
+    "P(b | j, m) = α ⟨0.000592, 0.001492⟩ ≈ 0.284",
+    "f(a) = Σ_e P(e) P(a | b, e)\nP(b | j) = α P(b) Σ_a P(j | a) f(a)",
+    "f4(A) = [0.9, 0.05]\nP(j) = Σ_a P(a) f4(a) ≈ 0.0521",
+    "f(+a) = 0.9\nf(-a) = 0.05\nP(j) = Σ_a f(a) P(a)",
+    r"$P(B|j) = \alpha P(B) \sum_a P(j|a) \underbrace{\sum_e P(e) P(a|B,e)}_{f_1(a,B)} = \alpha P(B) \sum_a P(j|a) f_1(a,B)$",
+    "numerator = P(b) P(a | b) = 0.00094002\nP(b | a) = numerator / P(a) ≈ 0.37",
+    "| B | P(B \\| j, m) |\n|---|---|\n| +b | 0.284 |\n| -b | 0.716 |",
+    "P(B | j, m)\nb 0.284\n¬b 0.716",
+    "A B P\nt t 0.00094002\nf t 0.00005998",
+    "\\begin{tabular}{|c|c|}\\hline\n$A$ & $P(j \\mid A)$ \\\\ \\hline\nT & 0.9 \\\\\nF & 0.05\n\\end{tabular}",
+    "P(b | a, e) ≠ P(b | a)\nP(b | a, e) < P(b | a)",
+    "P(b | j, m) ≈ 0.3",
+    "P(b | j, m) ≈ 2/7 ",
+    "Given B = true, find P(j | b) = ?\nP(j | b) = 0.849",
+    "P(j | soft(A, 1, 0)) = P(j | do(a)) = 0.9",
+]
+
+
+@pytest.mark.parametrize("text", RIGHT)
+def test_sound_work_passes_however_it_is_written(burglary, text):
+    report = symbn.check(burglary, text.replace("2/7 ", "27/95"))
+    assert report.verdict == "right", report
+
+
+@pytest.mark.parametrize("text", [text for text in RIGHT if re.search(r"\.\d\d", text)])
+def test_and_fails_once_its_last_number_is_changed(burglary, text):
+    *_, last = re.finditer(r"(?<=\.\d)\d", text)
+    assert not symbn.check(burglary, f"{text[: last.start()]}{(int(last[0]) + 5) % 10}{text[last.end() :]}")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("P(b | j, m) = α P(b) Σ_a P(j | a) P(m | a) Σ_e P(a | b, e)", "wrong 1 missing-factor"),
+        ("P(b | j, m) = α Σ_e P(e) Σ_a P(a | b, e) P(j | a) P(m | a)", "wrong 1 missing-factor"),
+        ("P(j, a) = P(j | a) P(a) P(m | a)", "wrong 1 extra-factor"),
+        ("P(j) = P(j | a) P(a)", "wrong 1 missing-sum"),
+        ("P(j) = P(j | a) P(a) + P(j | ¬a) P(¬a)\n = 0.9 × 0.002516442", "wrong 2 missing-sum"),
+        ("P(j) = P(j | a) Σ_a P(a)", "wrong 1 out-of-scope"),
+        ("P(j | ¬a) = 0.9", "wrong 1 wrong-entry"),
+        ("P(¬b, e) = P(b) P(e)", "wrong 1 complement"),
+        ("P(B | j, m) = ⟨0.716, 0.284⟩", "wrong 1 complement"),
+        ("P(a | j) = 0.9", "wrong 1 reversed-conditional"),
+        ("P(j, m) = P(j) P(m)", "wrong 1 false-independence"),
+        ("P(b | a) = P(a | b) P(b)", "wrong 1 not-normalized"),
+        ("P(b | j, m) = 0.248", "wrong 1 swapped-digits"),
+        ("P(b, e) = 0.001 × 0.002\n = 0.00003", "wrong 2 arithmetic"),
+        ("P(b | j, m) = 0.5317", "wrong 1 other"),
+        ("P(b | j, m) = 0.3", "wrong 1 arithmetic"),
+        ("P(b, e) ≈ 0", "wrong 1 other"),
+        ("P(b | j, m) = α × 0.59224", "wrong 1 missing-factor"),
+        ("P(b | a) = 0.37 plus 0.5", "unread 1"),
+        ("P(b | a) = 0.37 × q", "unread 1"),
+        ("P(b | a) =", "unread 1"),
+        ("P(b) = 0.001\nP(b | a) = about a third", "unread 2"),
+        (r"$P(b) = \unknown{0.001}$", "unread 1"),
+        ("P(b) = 0.001\nB P(B)\nb 0.001\nbb 0.999", "unread 4"),
+        ("P(b) = 9^9^9", "unread 1"),
+        ("P(b) = 1e999999999", "unread 1"),
+        ("P(b) = " + "(" * 5000 + "1" + ")" * 5000, "unread 1"),
+        ("Nothing but prose, with n = 5.", "error"),
+    ],
+    ids=lambda text: text[:40],
+)
+def test_verdicts(burglary, text, expected):
+    assert outcome(burglary, text) == expected
+
+
+def test_messages_and_repairs(burglary):
+    link = symbn.check(burglary, "P(b | j, m) = α P(b) Σ_a P(j | a) P(m | a) Σ_e P(a | b, e)").first
+    assert link.message == "P(e) is missing under Σ_e"
+    assert "JohnCalls ← Alarm → MaryCalls is open" in symbn.check(burglary, "P(j, m) = P(j) P(m)").first.message
+
+
+def test_one_slip_is_reported_once():
+    text = "P(t1) = 0.9 × 0.01 + 0.2 × 0.99 = 0.288\nP(¬t1) = 1 - 0.288 = 0.712\nP(c | t1) = 0.009 / 0.288 ≈ 0.031"
+    assert [link.verdict for link in symbn.check("two-tests", text).links] == ["right", "wrong", *["follows"] * 4]
+
+
+def test_early_rounding_is_said():
+    report = symbn.check("two-tests", "P(t1) ≈ 0.21\nP(c | t1) = 0.009 / 0.21 ≈ 0.0429")
+    assert report.verdict == "right"
+    assert "early rounding" in report.links[-1].message
+
+
+def test_coincidence_structure_alone_joint_tables_and_parameters():
+    assert outcome("sprinkler", "P(c) = P(¬c)") == "coincidence 1"
+    assert outcome("exam", "P(G | a) = Σ_f P(G | f) P(f | a)") == "right"
+    assert outcome("exam", "P(d | b) = P(d | b, c)").startswith("wrong 1")
+    assert outcome("exam", "P(d | b) = 0.5") == "unread 1"
+    assert outcome("dentist", "P(toothache | catch, cavity) = P(toothache | cavity)") == "right"
+    assert outcome("screening", "P(d | t) = p s / (p s + q(1 - p))") == "right"
+    assert outcome("screening", "P(d | t) = p s / (p s + q)").startswith("wrong 1")
+    assert outcome("screening", "p = 0.01, s = 0.9, q = 0.2\nP(d | t) ≈ 0.043") == "right"
+    assert outcome("sprinkler", "P(w | do(s)) = Σ_c Σ_r P(c) P(s | c) P(r | c) P(w | s, r)") == "wrong 1 extra-factor"
+
+
+def test_query_and_tolerance(burglary):
+    assert outcome(burglary, "P(b | j, m) = α P(b, j, m)", query="P(b | j, m)") == "unanswered"
+    assert outcome(burglary, "P(B | m, j) = ⟨0.284, 0.716⟩", query="P(b | j, m)") == "right"
+    assert outcome(burglary, "Answer = 0.284", query="P(b | j, m)") == "right"
+    assert [bool(symbn.check(burglary, "P(b | j, m) = 0.29", tolerance=t)) for t in (None, 0.01, "1%", "3%")] == [False, True, False, True]
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_whatever_derive_prints_passes(seed):
+    random = Random(seed)
+    model = random_model(random, size=random.choice([4, 5, 9]), zeros=0.3 * (seed % 4 == 0), denominator=random.choice([100, 97]))
+    network, asked = model.network(numbers=seed % 7 > 0), random_query(random, model, EVERYTHING)
+    query = asked.text if seed % 6 else f"MAP(B, C | A={model.states['A'][0]})"
+    if all(value is None for value in asked.expected(model)) or not model.probability(lambda w: w["A"] == model.states["A"][0]):
+        query = "P(A)"
+    for method in ("factor", "eliminate", "enumerate")[: 2 + query.startswith("P")]:
+        style = {"notation": random.choice(["negation", "signs", "values"]), "numbers": random.choice(["decimal", "fraction"])}
+        for format in ("text", "latex", "markdown"):
+            text = symbn.derive(network, query, method=method).render(format, ascii=seed % 5 == 0, **style)
+            assert symbn.check(network, text, query).verdict == "right", text
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_and_fails_once_any_number_is_changed(seed):
+    random = Random(seed)
+    model = random_model(random, size=4, denominator=1000)
+    network, query = model.network(), random_query(random, model).text
+    text = symbn.derive(network, query, method=("factor", "eliminate", "enumerate")[seed % 3]).render(("text", "latex")[seed % 2])
+    numbers = list(re.finditer(r"(?<![\w.{])\d\.\d+(?![\d}]|ex|em)", text))
+    for number in random.sample(numbers, min(len(numbers), 15)):
+        at = random.randrange(number.start() + 2, number.end())
+        changed = f"{text[:at]}{(int(text[at]) + random.randint(2, 8)) % 10}{text[at + 1 :]}"
+        assert symbn.check(network, changed).verdict == "wrong", changed.splitlines()[text.count("\n", 0, at)]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_seeded_mistakes_are_caught_and_named(seed):
+    found = Counter()
+    for case in cases(seed, 290):
+        report = symbn.check(case.network, case.text)
+        if case.changes_the_value:
+            assert (report.verdict, report.first.line) == ("wrong", case.line), case.text
+            assert sum(link.verdict == "wrong" for link in report.links) == 1, case.text
+            found[report.first.mistake == case.mistake] += 1
+    assert found.total() >= 250
+    assert found[True] >= 0.95 * found.total()

@@ -1,0 +1,122 @@
+import pickle
+from random import Random
+
+import pytest
+import sympy
+from oracle import EVERYTHING, random_model, random_query
+
+import symbn
+from symbn import Node, Style
+from symbn.notation.printer import Printer
+from symbn.notation.queries import read_query
+
+ODD_STATES = ["(1,20]", "<5", ">=7.5", "12+", "Asy/Patch", "0", "1", "0-3 days", "0-3_days", 'say "no"', "a\\b", "-1"]
+ODD_NAMES = ["P", "E", "I", "alpha", "sum", "not", "do", "in", "and", "Z", "x", "X", "max", "light-on", "a b", "Größe", "病"]
+
+
+def understood(network, query):
+    network = symbn.load(network)
+    return Printer(network)(read_query(network, query))
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("P(Burglary | JohnCalls = True, MaryCalls = True)", "P(B | j, m)"),
+        ("Pr(burglary|+j∧+m)", "P(b | j, m)"),
+        (r"p( ~b ∣ !j & -m and not a, \neg e )", "P(¬b | ¬j, ¬m, ¬a, ¬e)"),
+        ("P(B=yes | J=0, M=f, A=+a, E=-e)", "P(b | ¬j, ¬m, a, ¬e)"),
+        ("P(¬b ∧ e ∨ a, j)", "P((¬b ∧ e) ∨ a, j)"),
+        ("P(not (b or e) | J != true, M in {false})", "P(¬(b ∨ e) | ¬j, ¬m)"),
+        ('P("Burglary" | soft(J, 80%, 1/5), do(a))', "P(B | soft(J, 0.8, 0.2), do(a))"),
+    ],
+)
+def test_spellings(written, meant):
+    assert understood("burglary", written) == meant
+
+
+def test_states():
+    assert understood("seasons", "P(sun | winter)") == "P(W=sun | S=winter)"
+    assert understood("weather", "P(W = s | T = c)") == "P(W=sun | T=cold)"
+
+
+def test_true_is_known_by_name_and_never_by_position():
+    network = symbn.build(Node("A", [0.8, 0.2], states=["false", "true"]), Node("B", [0.9, 0.1], states=[0, 1]))
+    assert [float(symbn.query(network, query)) for query in ("P(a)", "P(¬a)", "P(b)")] == [0.2, 0.8, 0.1]
+
+
+@pytest.mark.parametrize(
+    ("network", "query", "message"),
+    [
+        ("burglary", "P(Burglery | j)", "Did you mean Burglary?\n  P(Burglery | j)\n    ^"),
+        ("burglary", "P(B | J=maybe)", "The states are true and false"),
+        ("burglary", "P(b | j", "Expected a comma, = or a closing bracket"),
+        ("burglary", "", "Expected P("),
+        ("burglary", "P(B | B)", "stands twice"),
+        ("burglary", "P(do(b))", "after the bar"),
+        ("burglary", "P(b | soft(J, 0.5))", "one likelihood for each"),
+        ("burglary", "P(" + "(" * 500 + "b" + ")" * 501, "nest past the limit"),
+        ("burglary", "P(" + "¬" * 5000 + "b)", "nests past the limit"),
+        ("dentist", "P(c)", 'could mean "Cavity" or "Catch"'),
+        ("weather", "P(¬W)", "not true or false"),
+        ("weather", "P(W | do(hot))", "needs a network"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_errors(network, query, message):
+    with pytest.raises(symbn.SymbnError) as error:
+        symbn.query(network, query)
+    assert message in str(error.value)
+
+
+def test_only_letters_may_be_the_start_of_a_state():
+    network = symbn.build(Node("N", [0.5, 0.5], states=["10", "25"]))
+    with pytest.raises(symbn.SymbnError, match="no state '1'"):
+        symbn.query(network, "P(N=1)")
+
+
+@pytest.mark.parametrize("notation", ["negation", "signs", "values"])
+def test_odd_names_can_be_asked_for_printed_and_checked(notation):
+    weights = [f"{i + 1}/78" for i in range(len(ODD_STATES))]
+    nodes = [Node(name, lambda state: 0.1 + ODD_STATES.index(state) / 16, ["V"]) for name in ODD_NAMES]
+    network = symbn.build(Node("V", weights, states=ODD_STATES), *nodes)
+    for state, weight in zip(ODD_STATES[1:7], weights[1:], strict=False):
+        assert symbn.query(network, f"P(V={state})", exact=True)[()] == sympy.Rational(weight)
+    for name in ODD_NAMES:
+        word = name if " " not in name else f'"{name}"'
+        query = read_query(network, f'P(V="(1,20]" | {word}=false)')
+        assert query.given[0].variable.name == name
+        assert read_query(network, Printer(network, Style(notation))(query)) == query
+    for i in range(0, len(ODD_NAMES), 3):
+        first, *others = (f'"{name}"' for name in ODD_NAMES[i : i + 3])
+        small = symbn.build(Node("V", weights, states=ODD_STATES), *nodes[i : i + 3])
+        derivation = symbn.derive(small, f"P({first} | {others[0]}=true)", method="eliminate")
+        assert symbn.check(small, derivation.render(notation=notation)).verdict == "right"
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_what_is_printed_reads_back(seed):
+    random = Random(seed)
+    model = random_model(random)
+    network = model.network()
+    for _ in range(20):
+        text = random_query(random, model, EVERYTHING).text
+        query = read_query(network, text)
+        assert read_query(network, f" {text}") == query  # the space keeps it off the shortcut for exact names
+        assert read_query(network, Printer(network, Style(random.choice(["negation", "signs", "values"])))(query)) == query
+
+
+def test_symbols(burglary):
+    symbol = burglary.symbol("P(a | ¬e, b)")
+    assert (str(symbol), sympy.latex(symbol)) == ("P(a | b, ¬e)", r"P(a \mid b, \neg e)")
+    assert (len(set(burglary.symbols)), burglary.values[symbol]) == (20, sympy.Rational(47, 50))
+    assert pickle.loads(pickle.dumps(symbol)) == symbol
+    plain = symbn.loads("P(john_calls) = 0.5")
+    assert sympy.latex(plain.symbols[0]) == r"P(\mathit{john\_calls})"
+
+
+def test_the_sum_form_keeps_its_shape(burglary):
+    form = symbn.derive(burglary, "P(b | j, m)").factored.to_sympy()
+    assert str(form) == "P(b) Σ_a P(j | a) P(m | a) Σ_e P(e) P(a | b, e)"
+    assert sympy.latex(form).startswith(r"P(b)\, \sum_{a}")
+    assert form.diff(burglary.symbol("P(b)")).xreplace(burglary.values) == sympy.Rational("0.59224259")
