@@ -14,13 +14,13 @@ if TYPE_CHECKING:
     from symbn.formats.loading import save as save
     from symbn.inference.answer import Answer as Answer
     from symbn.inference.answer import query as query
+    from symbn.inference.budget import Budget as Budget
     from symbn.inference.comparison import compare as compare
     from symbn.inference.derivation import Derivation as Derivation
     from symbn.inference.derivation import derive as derive
     from symbn.inference.formula import formula as formula
     from symbn.inference.independence import independent as independent
     from symbn.inference.sensitivity import sensitivity as sensitivity
-    from symbn.inference.budget import Budget as Budget
     from symbn.model.errors import SymbnError as SymbnError
     from symbn.model.errors import SymbnNotice as SymbnNotice
     from symbn.model.network import Network as Network

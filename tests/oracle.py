@@ -52,7 +52,9 @@ def random_model(random, size=5, most_parents=2, zeros=0.0, wide=0.3, denominato
         cuts = [0, *sorted(random.sample(range(1, denominator), width - 1)), denominator]
         return [Fraction(b - a, denominator) for a, b in itertools.pairwise(cuts)]
 
-    rows = {n: {given: row(len(states[n])) for given in itertools.product(*(states[p] for p in parents[n]))} for n in names}
+    rows = {
+        n: {given: row(len(states[n])) for given in itertools.product(*(states[p] for p in parents[n]))} for n in names
+    }
     random.shuffle(names)  # declared in no particular order
     return Model({n: states[n] for n in names}, parents, rows)
 

@@ -14,7 +14,6 @@ from symbn.algebra.tree import (
     Expr,
     Greatest,
     Indicator,
-    Joins,
     Marked,
     Max,
     Named,
@@ -27,7 +26,6 @@ from symbn.algebra.tree import (
     Struck,
     Sum,
     Vector,
-    factors_of,
 )
 from symbn.model.network import Network
 from symbn.model.progress import tracked

@@ -29,7 +29,6 @@ from symbn.algebra.tree import (
     added,
     factors_of,
     fixed,
-    free,
     parts,
     product,
     rewritten,
@@ -88,7 +87,9 @@ def _narrowed(network: Network, indicator: Indicator, states: Mapping[Variable, 
     if axes == mentioned(indicator.event):
         return indicator
     fitting = (case for case, value in zip(assignments(axes), values.flat, strict=True) if value)
-    cases = [And(terms) if terms[1:] else terms[0] for case in fitting if (terms := tuple(map(Is, case, case.values())))]
+    cases = [
+        And(terms) if terms[1:] else terms[0] for case in fitting if (terms := tuple(map(Is, case, case.values())))
+    ]
     return Indicator(Or(tuple(cases)) if cases[1:] else cases[0])
 
 

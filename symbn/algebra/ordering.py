@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from random import Random
 
 from symbn.algebra.buckets import Bucket, Elimination
@@ -15,6 +16,8 @@ EXACT = 12  # hidden variables up to which every order is searched
 _MULTIPLIES_PER_STEP = 120_000  # what evaluation does while a greedy search places one variable
 _GREEDY_STEPS = 24_000
 _REFINING_STEPS = 120_000
+_HOPELESS = 10**14  # entries
+_USELESS = 10**1000
 _PIECE = 8  # variables that are reordered at once
 
 
@@ -24,10 +27,32 @@ def quick_order(scopes: Sequence[Scope], hidden: Sequence[Variable]) -> list[Var
         return list(hidden)
     entries, order = greedy(scopes, hidden, min_size)
     for spent, (score, noise) in enumerate(_trials(), 1):
-        if spent * len(hidden) > min(entries // _MULTIPLIES_PER_STEP, max(_GREEDY_STEPS, len(hidden))):
+        if spent * len(hidden) > min(entries // _MULTIPLIES_PER_STEP, _steps(entries, len(hidden))):
             break
-        entries, order = min((entries, order), greedy(scopes, hidden, score, noise), key=lambda pair: pair[0])
+        found = [(entries, order), greedy(scopes, hidden, score, noise), *_sweeps(scopes, hidden, spent == 1)]
+        entries, order = min(found, key=itemgetter(0))
     return order
+
+
+def _steps(entries: int, variables: int) -> int:
+    """How long to search. Where no order is likely to be of use, the refusal should come soon."""
+    return max(_GREEDY_STEPS * (entries < _HOPELESS), 2 * variables)
+
+
+def _sweeps(
+    scopes: Sequence[Scope], hidden: Sequence[Variable], wanted: bool = True
+) -> list[tuple[int, list[Variable]]]:
+    """Causes first, and effects first: what greedy searches miss on grids and on networks unrolled in time."""
+    orders = [list(hidden), list(reversed(hidden))] if wanted else []
+    return [(_entries(scopes, order), order) for order in orders]
+
+
+def _entries(scopes: Sequence[Scope], order: list[Variable]) -> int:
+    done = Elimination(scopes)
+    for variable in order:  # on a hub this order would take quadratic time, and be of no use
+        if done.eliminate([variable], most=_HOPELESS):
+            return _USELESS
+    return sum(bucket.entries for bucket in done.buckets.values())
 
 
 class Search:
@@ -44,11 +69,16 @@ class Search:
             bound = self.cost(scopes, greedy(scopes, hidden, min_fill)[1])
             return self._exact(scopes, hidden, bound + 1) or []
         self.complete = False
-        trials = itertools.islice(_trials(), min(max(2, _GREEDY_STEPS // len(hidden)), 96))
-        found = [greedy(scopes, hidden, score, noise) for score, noise in [*trials, (min_size, None)]]
-        promising = [order for _, order in (*found[:2], *sorted(found[2:], key=lambda pair: pair[0])[:3])]
-        promising.sort(key=lambda order: self.cost(scopes, order))
-        refined = [self._refined(scopes, order, hidden) for order in promising[:3]]
+        trials = _trials()
+        found = [greedy(scopes, hidden, *next(trials)) for _ in range(2)]
+        found += [greedy(scopes, hidden, min_size), *_sweeps(scopes, hidden)]
+        more = min(_steps(min(entries for entries, _ in found), len(hidden)) // len(hidden), 96) - 2
+        found += [greedy(scopes, hidden, *trial) for trial in itertools.islice(trials, more)]
+        promising = [
+            order for entries, order in (*found[:2], *sorted(found[2:], key=itemgetter(0))[:3]) if entries != _USELESS
+        ]
+        costs = sorted(((self.cost(scopes, order), order) for order in promising), key=itemgetter(0))
+        refined = [self._refined(scopes, order, hidden) for cost, order in costs[:3] if cost <= 10 * costs[0][0]]
         return min(refined, key=lambda order: self.cost(scopes, order))
 
     def cost(self, scopes: Sequence[Scope], order: Sequence[Variable]) -> int:

@@ -9,7 +9,7 @@ from symbn.checking.traced import Traced
 
 RELATIONS = "=≈∝≠≤≥<>"
 _OPENING, _CLOSING = "([{⟨⦅", ")]}⟩⦆"
-_WORD = re.compile(r"(?<![\w.\\])(?<!\d[eE][+−-])[^\W\dαηΣ∑][\w'’]*+")
+_WORD = re.compile(r"(?<![\w.\\])(?<!\d[eE][+−-])[^\W\dαηΣ∑⁰¹²³⁴-⁹][\w'’]*+")
 _LABEL = re.compile(r"\s*(?:>+ |\d{1,3}[.)] +(?=[^\d\s=+*×/−-]|=)|\(?[a-z]\) +|\(\d{1,3}\) +(?=§)|[•◦] *)*")
 _OPERATOR = "+−–×*·⋅/÷-"
 # After these, more mathematics on the same line is a new statement. After another word, it may be this one's.
@@ -65,7 +65,9 @@ def statements(lines: list[Traced]) -> Iterator[Traced]:
         line = line[_LABEL.match(masked(line.text)).end() :]  # type: ignore[union-attr]
         held, bullet = [line.strip()], marker[1] if marker else ""
         indent, open_brackets = here, _opened(line.text, masked(line.text))
-        is_math = bool(re.search("[=≈∝]", mask)) or (mask.lstrip("[(").startswith("§") and not re.search(r"[|\t]", mask))
+        is_math = bool(re.search("[=≈∝]", mask)) or (
+            mask.lstrip("[(").startswith("§") and not re.search(r"[|\t]", mask)
+        )
         hanging = bool(text) and text[-1] in _OPERATOR + "=≈∝" and text[-2:] not in ("--", "==", "**")
     if held:
         yield Traced.joined(held, " ")
@@ -83,10 +85,12 @@ def runs(line: Traced, words: Collection[str]) -> Iterator[tuple[list[Part], boo
             goes_on = re.search(r"[§\d]", following[0]) and not re.search("[=≈∝]", following[0].split("§")[0])
             if goes_on and ";" not in mask[end : following.start()] and not _CONNECTIVE.match(after):
                 parts[-1].fault = "Words stand in the middle of this calculation."
-        if not parts[-1].text.text and re.match(r"\?|…|\.\.\.|_|[^=]*(?:probab|chance|prior|likelihood|posterior)", after):
+        if not parts[-1].text.text and re.match(
+            r"\?|…|\.\.\.|_|[^=]*(?:probab|chance|prior|likelihood|posterior)", after
+        ):
             parts.pop()  # a question, or a gloss
         elif not parts[-1].text.text:
-            parts[-1].text = line[end - 1 :]
+            parts[-1].text = line[end - 1 : end]
             parts[-1].fault = "Nothing that can be read follows this sign."
         yield parts, not line.text[:start].strip()
 
@@ -96,7 +100,11 @@ def _without_prose(text: str, words: Collection[str]) -> str:
     mask = masked(text).replace("¶", "?")
 
     def word(match: re.Match[str]) -> str:
-        name, before, after = match[0], mask[max(0, match.start() - 30) : match.start()].rstrip(), mask[match.end() : match.end() + 30].lstrip()
+        name, before, after = (
+            match[0],
+            mask[max(0, match.start() - 30) : match.start()].rstrip(),
+            mask[match.end() : match.end() + 30].lstrip(),
+        )
         is_math = name in words or name.replace("_", "") in words or re.fullmatch(r"Z|[Aa]lpha'*|max|\w_?\d+|x10", name)
         defined = after[:1] in ("=", "≈") and before[-1:] not in (*_OPERATOR, "=")
         operand = before[-1:] in (*"+×*·/=≈∝",) and (len(name) == 1 or not after or after[0] in _OPERATOR + "§=")
@@ -130,4 +138,6 @@ def _parts(text: Traced, mask: str) -> list[Part]:
 def is_claim(parts: list[Part]) -> bool:
     """Whether a chain is about probabilities or sums, and is not the likes of `n = 5` or `B = true`."""
     mask = " ".join(masked(part.text.text) for part in parts)
-    return len(parts) > 1 and bool(re.search(r"§|[αη]|alpha|\bZ\b|\b[fgφψτ]_?\d|\d*\.\d|\d ?[%+*×·/^−-]|\de\d|[(\[]\d", mask))
+    return len(parts) > 1 and bool(
+        re.search(r"§|[αη]|alpha|\bZ\b|\b[fgφψτ]_?\d|\d*\.\d|\d ?[%+*×·/^−-]|\de\d|[(\[]\d", mask)
+    )

@@ -13,7 +13,7 @@ from symbn.checking.definitions import Definitions
 from symbn.checking.meaning import Effort, Key, Meaning, Swaps, key_of
 from symbn.checking.normalising import other_states, query_of
 from symbn.checking.rounding import Range, Tolerance, bound, figures_in, identified, stands_for
-from symbn.checking.worlds import World, own_world, worlds
+from symbn.checking.worlds import Modular, World, own_world
 from symbn.model.network import Network
 from symbn.model.variable import Variable, assignments, size
 
@@ -36,7 +36,7 @@ class Scales:
     def __init__(self, network: Network, tolerance: Tolerance | None) -> None:
         self.network, self.tolerance = network, tolerance
         self.definitions, self.effort = Definitions(), Effort()
-        self.own, self.random = worlds(network)
+        self.own, self.random = network.derived(own_world), network.derived(Modular)
         self.figures: dict[Fraction, Figure] = {}
         self.beliefs: dict[Key, Fraction] = {}  # only where the writer's value is not the true one
         self.mistaken: set[Key] = set()
@@ -125,7 +125,10 @@ class Scales:
 
         slack = 0 if self.own.exact else _FLOATS
         low, high = (self.fractions(meaning.value(bound(side, span, upper)), axes) for upper in (False, True))
-        return all(min(a, b) - slack * abs(x) <= x <= max(a, b) + slack * abs(x) for a, x, b in zip(low, wanted, high, strict=True))
+        return all(
+            min(a, b) - slack * abs(x) <= x <= max(a, b) + slack * abs(x)
+            for a, x, b in zip(low, wanted, high, strict=True)
+        )
 
     def corrected(self, side: Expr) -> Expr:
         """The side with the true value in place of each figure that an earlier mistake spoiled."""
@@ -139,15 +142,15 @@ class Scales:
     @property
     def entries(self) -> set[Fraction]:
         """Every number in the network's tables."""
-        if "entries" not in self.network.derived:
-            cells = (cell for table in self.network.tables if table.cells is not None for cell in table.exact.flat)
-            self.network.derived["entries"] = {cell for cell in cells if isinstance(cell, Fraction)}
-        found: set[Fraction] = self.network.derived["entries"]
-        return found
+        return self.network.derived(_numbers_in)
 
     def _values_in(self, before: Expr | None, side: Expr, meaning: Meaning) -> tuple[list[Fraction], list[Fraction]]:
         """The values of the leaves of the side before and, unless it was only copied, of its inner parts."""
-        nodes = [n for n in tree.walk(before) if not isinstance(n, tree.Alpha | tree.Normaliser | tree.Factorisation)] if before else []
+        nodes = (
+            [n for n in tree.walk(before) if not isinstance(n, tree.Alpha | tree.Normaliser | tree.Factorisation)]
+            if before
+            else []
+        )
         leaves = [node for node in nodes if isinstance(node, Probability | Named | tree.Indicator)]
         fewer = sum(not tree.parts(n) for n in tree.walk(side)) < sum(not tree.parts(n) for n in nodes)
 
@@ -171,9 +174,17 @@ class Scales:
             if theirs != ours:
                 self.beliefs[key] = theirs
                 self.mistaken |= {key} if mistaken else set()
-                self.figures[theirs], self.figures[1 - theirs] = Figure(ours, mistaken), Figure(1 - ours, mistaken)
+                self.figures[theirs], self.figures[1 - theirs] = (
+                    Figure(ours, mistaken),
+                    Figure(1 - ours, mistaken),
+                )
             else:
                 self.figures[theirs] = Figure(ours, False)
+
+
+def _numbers_in(network: Network) -> set[Fraction]:
+    cells = (cell for table in network.tables if table.cells is not None for cell in set(table.exact.flat))
+    return {cell for cell in cells if isinstance(cell, Fraction)}
 
 
 def _is_whole(expr: Expr) -> bool:

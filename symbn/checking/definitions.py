@@ -73,10 +73,13 @@ class Definitions:
         if any(isinstance(n, tree.Parameter) or (isinstance(n, Number) and n.value.denominator > 1) for n in nodes):
             return False
         named = (defined for node in nodes if isinstance(node, Named) for defined in self.find(node))
-        return all(d.symbolic for d in named) and any(isinstance(n, tree.Probability | Named | tree.Indicator) for n in nodes)
+        return all(d.symbolic for d in named) and any(
+            isinstance(n, tree.Probability | Named | tree.Indicator) for n in nodes
+        )
 
     def maximises(self, expr: Expr) -> bool:
         return any(
-            isinstance(node, tree.Max | tree.Greatest) or (isinstance(node, Named) and any(d.maximises for d in self.find(node)))
+            isinstance(node, tree.Max | tree.Greatest)
+            or (isinstance(node, Named) and any(d.maximises for d in self.find(node)))
             for node in tree.walk(expr)
         )

@@ -51,7 +51,11 @@ def diagnosed(judge: Judge, chain: Chain, side: Side, approximate: bool) -> Diag
     worked = not any(isinstance(n, Probability | tree.Named) for s in (chain.last, side) for n in tree.walk(s.body))
     mistake = "arithmetic" if worked and (tree.parts(chain.last.body) or chain.last.scaled) else "other"
     right = None if symbolic else value_shown(judge, _expected(judge, chain, side))
-    return Diagnosis(mistake, _both_values(judge, chain, side), right and (product(Alpha(), right) if side.scaled else right))
+    return Diagnosis(
+        mistake,
+        _both_values(judge, chain, side),
+        right and (product(Alpha(), right) if side.scaled else right),
+    )
 
 
 def _repairs(judge: Judge, chain: Chain, side: Side, symbolic: bool) -> Iterator[Repair]:
@@ -74,11 +78,23 @@ def _other_quantity(judge: Judge, chain: Chain, side: Side, approximate: bool) -
     options: list[tuple[str, Expr, str]] = []
     if isinstance(last, Probability) and last.given and all(isinstance(t, Is) for t in tree.terms_of(last)):
         turned = Probability(last.given, last.targets)
-        options.append(("reversed-conditional", turned, f"this is the value of {printer(turned)}, not of {printer(last)}"))
+        options.append(
+            (
+                "reversed-conditional",
+                turned,
+                f"this is the value of {printer(turned)}, not of {printer(last)}",
+            )
+        )
     for site in (site for site in sites(last) if type(site.node) is tree.Add):
         terms = tree.parts(site.node)
         for i, term in enumerate(terms[:16]):
-            options.append(("missing-sum", site.put(tree.added(*terms[:i], *terms[i + 1 :])), f"the term {printer(term)} is missing"))
+            options.append(
+                (
+                    "missing-sum",
+                    site.put(tree.added(*terms[:i], *terms[i + 1 :])),
+                    f"the term {printer(term)} is missing",
+                )
+            )
     for mistake, expr, message in options[:64]:
         try:
             if judge.scales.amounts_to(side.body, judge.value(expr), approximate, last, judge.scales.meaning()):

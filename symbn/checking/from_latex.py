@@ -9,7 +9,9 @@ from symbn.model.errors import SymbnError
 from symbn.notation import tex
 from symbn.notation.names import quoted
 
-_TOKEN = re.compile(r"\\(?:[A-Za-z]+\*?|\\\*?(?:\[[\d.\s-]+[a-z]{2}\])?|.)|\$\$|```(?:math)?|[A-Za-z0-9.]+|.", re.DOTALL)
+_TOKEN = re.compile(
+    r"\\(?:[A-Za-z]+\*?|\\\*?(?:\[[\d.\s-]+[a-z]{2}\])?|.)|\$\$|```(?:math)?|[A-Za-z0-9.]+|.", re.DOTALL
+)
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
 _DEFINITION = rf"\\(newcommand|renewcommand|providecommand|def|DeclareMathOperator)\*?\s*\{{?(\\[A-Za-z]+)\}}?\s*(?:\[(\d)\]|(?:#(\d))+)?\s*{_GROUP}"
 
@@ -21,9 +23,36 @@ def _each(names: str, meaning: str) -> dict[str, str]:
 _SIGNS = {
     **{name: sign for sign, name in tex.SIGNS.items()},
     **{name: f" {name} " for name in ("max", "arg")},
-    **{"Pr": "P", "lnot": "¬", "wedge": "∧", "cap": "∧", "vee": "∨", "cup": "∨", "ne": "≠", "le": "≤", "ge": "≥"},
-    **{"lbrace": "{", "rbrace": "}", "lbrack": "[", "rbrack": "]", "lt": "<", "gt": ">", "ast": "*", "div": "÷"},
-    **{"sim": "~", "prime": "'", "backslash": "\\", "varphi": "φ", "space": " ", "quad": "  ", "qquad": "    "},
+    **{
+        "Pr": "P",
+        "lnot": "¬",
+        "wedge": "∧",
+        "cap": "∧",
+        "vee": "∨",
+        "cup": "∨",
+        "ne": "≠",
+        "le": "≤",
+        "ge": "≥",
+    },
+    **{
+        "lbrace": "{",
+        "rbrace": "}",
+        "lbrack": "[",
+        "rbrack": "]",
+        "lt": "<",
+        "gt": ">",
+        "ast": "*",
+        "div": "÷",
+    },
+    **{
+        "sim": "~",
+        "prime": "'",
+        "backslash": "\\",
+        "varphi": "φ",
+        "space": " ",
+        "quad": "  ",
+        "qquad": "    ",
+    },
     **{char: char for char in "{}%&#$_ "},
     **_each("mid vert given |", "|"),
     **_each("simeq cong approxeq", "≈"),
@@ -31,7 +60,10 @@ _SIGNS = {
     **_each("Rightarrow implies to Longrightarrow therefore iff", ";"),
     **_each("ldots dots cdots", "…"),
     **_each("; : newline par item", " "),
-    **_each(", ! / thinspace enspace allowbreak limits nolimits displaystyle textstyle nonumber notag checkmark", ""),
+    **_each(
+        ", ! / thinspace enspace allowbreak limits nolimits displaystyle textstyle nonumber notag checkmark",
+        "",
+    ),
     **_each("left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr bigm Bigm", ""),
     **_each("hline toprule midrule bottomrule rm bf it small large qed qedhere", ""),
 }
@@ -45,7 +77,17 @@ _VANISHING = {
     **dict.fromkeys(("section", "subsection", "subsubsection", "includegraphics", "cmidrule"), 1),
     **dict.fromkeys(("setlength", "multicolumn", "cancelto"), 2),
 }
-_DISPLAYS = {"align", "aligned", "alignat", "flalign", "equation", "eqnarray", "gather", "gathered", "multline"}
+_DISPLAYS = {
+    "align",
+    "aligned",
+    "alignat",
+    "flalign",
+    "equation",
+    "eqnarray",
+    "gather",
+    "gathered",
+    "multline",
+}
 _DISPLAYS |= {"split", "displaymath", "math"}
 
 
@@ -58,7 +100,11 @@ def from_latex(source: Traced, comments: bool) -> Traced:
     source = source[max(start, 0) : end if end >= 0 else None]
     source = source.sub(r"\\begin\{(tikzpicture|comment)\}.*?(?:\\end\{\1\}|\Z)", "", re.DOTALL)
     source = source.sub(r"\\(?:left|right)\s*\.", "").sub(r"\\mathb[bf]\s*\{?1\}?(?=\s*\[)", "I")
-    source = source.sub(r"\{\\underline\{\\enspace\}\}", r"\_").sub(r"\\hat\{\}", r"\^").sub(r"(?<=\d)\{,\}(?=\d+(?![\d\\]))", ",")
+    source = (
+        source.sub(r"\{\\underline\{\\enspace\}\}", r"\_")
+        .sub(r"\\hat\{\}", r"\^")
+        .sub(r"(?<=\d)\{,\}(?=\d+(?![\d\\]))", ",")
+    )
     return _Converter(source).run()
 
 
@@ -70,7 +116,10 @@ def _expanded(source: Traced) -> Traced:
         if kind != "providecommand" and name in source.text:
 
             def expansion(match: re.Match[str], body: str = body) -> str:
-                return re.sub(r"#(\d)", lambda mark: (match.groups("") + ("",) * 9)[int(mark[1]) - 1], body) + " " * body[-1:].isalpha()
+                return (
+                    re.sub(r"#(\d)", lambda mark: (match.groups("") + ("",) * 9)[int(mark[1]) - 1], body)
+                    + " " * body[-1:].isalpha()
+                )
 
             if source.text.count(name) * len(body) + len(source) * max(1, body.count("#")) > limits.WORK_BYTES // 10:
                 raise SymbnError(f"Its macro {name} makes it too long to check. Write the calculation out.")
@@ -135,7 +184,11 @@ class _Converter:
 
     def token(self, token: str, start: int) -> None:
         mode = self.modes[-1]
-        if token in ("$", "$$", r"\(", r"\)", r"\[", r"\]") or token == "```math" or (token == "```" and mode == "display"):
+        if (
+            token in ("$", "$$", r"\(", r"\)", r"\[", r"\]")
+            or token == "```math"
+            or (token == "```" and mode == "display")
+        ):
             kind = "inline" if token in ("$", r"\(", r"\)") else "display"
             closes = mode == kind and token not in (r"\(", r"\[")
             self.leave() if closes else self.enter(kind)
@@ -157,7 +210,12 @@ class _Converter:
         elif token in ("_", "^"):
             self.script(token)
         elif token != "}":
-            self.plain({"~": " ", "*": "×", "-": "−"}.get(token, token) if mode == "display" and not any(self.calls) else token, start)
+            self.plain(
+                {"~": " ", "*": "×", "-": "−"}.get(token, token)
+                if mode == "display" and not any(self.calls)
+                else token,
+                start,
+            )
 
     def is_marked_up(self, at: int) -> bool:
         """Whether braces group here, and are not plain text's own brackets."""
@@ -245,7 +303,15 @@ class _Converter:
             self.put(f"\\{name} " if self.modes[-1] in ("inline", "display") else " ", start)
 
     def environment(self, begins: bool, name: str) -> None:
-        mode = "display" if name in _DISPLAYS else "matrix" if "matrix" in name else "table" if "tab" in name[:8] and name != "table" else ""
+        mode = (
+            "display"
+            if name in _DISPLAYS
+            else "matrix"
+            if "matrix" in name
+            else "table"
+            if "tab" in name[:8] and name != "table"
+            else ""
+        )
         if name == "array":
             mode = "matrix" if self.last() in "([⟨" else "table"
         if begins and (name == "array" or mode == "table" or name == "alignat"):
@@ -271,7 +337,9 @@ class _Converter:
         self.modes.append("name" if is_name else "inline" if command.startswith("math") else "text")
         text = self.taken()
         self.modes.pop()
-        word = unicodedata.normalize("NFKC", text.text.strip()) if re.search("[！-～]", text.text) else text.text.strip()
+        word = (
+            unicodedata.normalize("NFKC", text.text.strip()) if re.search("[！-～]", text.text) else text.text.strip()
+        )
         if is_name and self.modes[-1] != "name" and not re.fullmatch(r"[¬\w]+|and|or|not", word):
             self.put(quoted(word) if word else " ")
         elif self.modes[-1] == "name":

@@ -78,7 +78,11 @@ class Judge:
                 return "right"
             if self._same_as_last(chain, side):
                 return "follows" if chain.spoiled else "right"
-            return "coincidence" if general is not self.scales.own and self.sound(chain, side, self.scales.own) else "wrong"
+            return (
+                "coincidence"
+                if general is not self.scales.own and self.sound(chain, side, self.scales.own)
+                else "wrong"
+            )
         return self._in_numbers(chain, side, approximate)
 
     def holds(self, chain: Chain, side: Side, approximate: bool) -> bool:
@@ -152,7 +156,9 @@ class Judge:
         return direct + (by_definition(self.network, chain.head) if self.scales.beliefs and not side.scaled else [])
 
     def _normalised(self, chain: Chain, weight: Expr) -> list[Expr]:
-        axes = tuple(v for v in tree.free(weight) if v not in tree.free(Probability((), getattr(chain.head, "given", ()))))
+        axes = tuple(
+            v for v in tree.free(weight) if v not in tree.free(Probability((), getattr(chain.head, "given", ())))
+        )
         found: list[Expr] = [Ratio(weight, tree.Sum(axes, weight))] if axes else []
         if not axes and self.definitions.is_symbolic(weight) and (swaps := other_states(chain.head)):
             others = (self.scales.meaning(swaps=swap).value(weight).values.item() for swap in swaps)
@@ -185,11 +191,16 @@ class Judge:
             if axes or not other_states(head) or any(not isinstance(term, Is) for term in query.targets):
                 found.append(Ratio(tree.summed(axes, weight), tree.summed(axes, head)))
             else:
-                found += [ratio.bottom for ratio in self._normalised(self.context, weight)[:1] if isinstance(ratio, Ratio)]
+                found += [
+                    ratio.bottom for ratio in self._normalised(self.context, weight)[:1] if isinstance(ratio, Ratio)
+                ]
         return [*found, evidence_of(query)]
 
     def _normaliser(self, chain: Chain, side: Side, approximate: bool) -> str:
-        verdict, options = "wrong", chain.weights if self.is_normaliser(chain.head) and chain.weights else self.normalisers()
+        verdict, options = (
+            "wrong",
+            chain.weights if self.is_normaliser(chain.head) and chain.weights else self.normalisers(),
+        )
         if not options:
             raise NoValue("α and Z need a conditional probability before them, to say what they normalise.")
         for option in options:
@@ -216,7 +227,9 @@ class Judge:
         leaves = [node for node in tree.walk(chain.head) if not isinstance(node, Number) and not tree.parts(node)]
         variables = [variable for leaf in leaves for term in tree.terms_of(leaf) for variable in mentioned(term)]
         entries = all(isinstance(leaf, tree.Entry) for leaf in leaves)
-        needed = [mentioned(tree.terms_of(leaf)[0])[0] for leaf in leaves] if entries else self.network.ancestors(variables)
+        needed = (
+            [mentioned(tree.terms_of(leaf)[0])[0] for leaf in leaves] if entries else self.network.ancestors(variables)
+        )
         if not all(isinstance(leaf, Probability) for leaf in leaves):
             needed = list(self.network.rank)
         return any(self.network.table_of[variable].cells is None for variable in needed)
@@ -243,7 +256,10 @@ class Judge:
     def _remember(self, chain: Chain, head: Expr, side: Side, true: Meaning) -> None:
         if side.scaled:
             options = self.truths(chain, side)
-            fitting = next((o for o in options if self.scales.amounts_to(side.body, true.value(o), True, None, true)), None)
+            fitting = next(
+                (o for o in options if self.scales.amounts_to(side.body, true.value(o), True, None, true)),
+                None,
+            )
             if fitting and not chain.spoiled and head == chain.head:
                 chain.weights, chain.settled = [fitting], True
             about = (usual_weights(self.network, head) or [side.body])[0]
@@ -266,7 +282,9 @@ class Judge:
         if not isinstance(old, Probability) or not isinstance(new, Probability):
             return weight
         terms = {mentioned(term)[0]: term for term in new.targets if isinstance(term, Is | Variable)}
-        return tree.substituted(weight, {t: terms[mentioned(t)[0]] for t in old.targets if isinstance(t, Is | Variable)})
+        return tree.substituted(
+            weight, {t: terms[mentioned(t)[0]] for t in old.targets if isinstance(t, Is | Variable)}
+        )
 
     def value(self, expr: Expr) -> Factor:
         return self.scales.meaning().value(expr)

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, replace
 
 from symbn.algebra import tree
-from symbn.algebra.events import Do, Is
+from symbn.algebra.events import Is
 from symbn.algebra.tree import Expr, Named, Number, Probability
 from symbn.checking.claims import Part, is_claim, runs, statements
 from symbn.checking.comparing import Scales
@@ -73,8 +73,11 @@ class Marker:
         for piece in cells_of(line) if is_row else [line]:
             for parts, opens in runs(piece, self._words):
                 if len(parts) == 1 and "§" in masked(parts[0].text.text):
-                    alone = len(parts[0].text) >= len(line.strip(" :.")) 
-                    self._title, self._waiting = parts[0].text, alone or line.text.rstrip(" :.").endswith(parts[0].text.text)
+                    alone = len(parts[0].text) >= len(line.strip(" :."))
+                    self._title, self._waiting = (
+                        parts[0].text,
+                        alone or line.text.rstrip(" :.").endswith(parts[0].text.text),
+                    )
                     if alone:
                         return self._own_header(parts[0].text)
                 elif len(parts) > 1 and not parts[0].text.text:
@@ -135,12 +138,17 @@ class Marker:
     def _claim(self, parts: list[Part]) -> None:
         self._chain, self._waiting = None, False
         first = parts[0]
-        if _THE_ANSWER.fullmatch(first.text.text) and (query := self.asked or (self.judge.context and self.judge.context.head)):
+        if _THE_ANSWER.fullmatch(first.text.text) and (
+            query := self.asked or (self.judge.context and self.judge.context.head)
+        ):
             head: Expr | None = query
         else:
             head = self._read(first, None)[0]
         if head and figures_in(head) and parts[1].relation in "=≈" and (other := self._read(parts[1], None)[0]):
-            head, parts = other, [parts[1], Part(parts[1].relation, first.text), *parts[2:]]  # 0.284 = P(b | j, m)
+            head, parts = (
+                other,
+                [parts[1], Part(parts[1].relation, first.text), *parts[2:]],
+            )  # 0.284 = P(b | j, m)
         self._chain = self.judge.start(head) if head else None
         self._headless = head is None
         self._links(parts[1:])
@@ -161,7 +169,9 @@ class Marker:
                 except NoValue as fault:
                     self._say(part.text, "unread", str(fault))
 
-    def _read(self, part: Part, head: Expr | None, quiet: bool = False) -> tuple[Expr | None, dict[int, tuple[int, int]]]:
+    def _read(
+        self, part: Part, head: Expr | None, quiet: bool = False
+    ) -> tuple[Expr | None, dict[int, tuple[int, int]]]:
         reader = WorkReader(self.network, self.definitions, part.text.text, head)
         try:
             if part.fault:
@@ -184,7 +194,12 @@ class Marker:
         chain.proportional |= part.relation == "∝"
         side = Side.of(expr, chain.proportional)
         verdict = judge.verdict(chain, side, approximate)
-        if verdict == "wrong" and chain.proportional and part.relation != "∝" and judge.holds(chain, Side.of(expr), approximate):
+        if (
+            verdict == "wrong"
+            and chain.proportional
+            and part.relation != "∝"
+            and judge.holds(chain, Side.of(expr), approximate)
+        ):
             side, chain.proportional = Side.of(expr), False
             verdict = judge.verdict(chain, side, approximate)
         if verdict == "wrong" and not judge.is_symbolic(chain, side) and judge.lacks_numbers(chain):
@@ -198,7 +213,11 @@ class Marker:
         return judge.record(chain, side, verdict)
 
     def _remark(self, chain: Chain, side: Side, verdict: str) -> str:
-        if verdict == "rounded" and figures_in(side.body) and (true := value_shown(self.judge, self.judge.truths(chain, side)[0])):
+        if (
+            verdict == "rounded"
+            and figures_in(side.body)
+            and (true := value_shown(self.judge, self.judge.truths(chain, side)[0]))
+        ):
             return f"early rounding has moved this: unrounded, it is {Printer(self.network)(true)}"
         return {
             "coincidence": "this holds for the numbers in this network, but not for every network of its structure",
@@ -213,16 +232,34 @@ class Marker:
         if isinstance(head, tree.Parameter) and isinstance(expr, Number):
             judge.scales.set_parameter(head.name, expr.value)
         elif judge.is_normaliser(head) and self.definitions.is_symbolic(expr) and judge.is_between_questions():
-            chain.weights = [expr if head == tree.Normaliser() or isinstance(head, tree.Ratio) and head.bottom == tree.Alpha() else tree.Ratio(tree.ONE, expr)]
+            chain.weights = [
+                expr
+                if head == tree.Normaliser() or (isinstance(head, tree.Ratio) and head.bottom == tree.Alpha())
+                else tree.Ratio(tree.ONE, expr)
+            ]
         elif isinstance(head, Named) and self._is_new(chain, head, expr):
             if loose := self.definitions.loose(head, expr):
                 names = listing([variable.name for variable in loose])
-                self._say(part.text, "wrong", f"this depends on {names}, and {head.name} does not", "missing-sum", tree.Sum(tuple(loose), expr))
+                self._say(
+                    part.text,
+                    "wrong",
+                    f"this depends on {names}, and {head.name} does not",
+                    "missing-sum",
+                    tree.Sum(tuple(loose), expr),
+                )
                 chain.spoiled, expr = True, tree.Sum(tuple(loose), expr)
             self.definitions.define(head, expr)
             self._words.add(head.name)
-            if is_final(expr) and not head.terms and not set(n.value for n in figures_in(expr) or ()) & judge.scales.entries:
-                self._say(part.text, "unread", f"Nothing says which probability '{head.name}' is. Write it as P(...).")
+            if (
+                is_final(expr)
+                and not head.terms
+                and not set(n.value for n in figures_in(expr) or ()) & judge.scales.entries
+            ):
+                self._say(
+                    part.text,
+                    "unread",
+                    f"Nothing says which probability '{head.name}' is. Write it as P(...).",
+                )
             if loose or not self.definitions.is_symbolic(expr):
                 chain.last = Side(expr)
                 return True
@@ -256,9 +293,18 @@ class Marker:
             return False
         return not self.judge.value(evidence).values.any()
 
-    def _say(self, about: Traced, verdict: str, message: str = "", mistake: str | None = None, repaired: Expr | None = None) -> None:
+    def _say(
+        self,
+        about: Traced,
+        verdict: str,
+        message: str = "",
+        mistake: str | None = None,
+        repaired: Expr | None = None,
+    ) -> None:
         places = about.places or [0]
         line = bisect.bisect_right(self._starts, first := min(places))
         start = self._starts[line - 1]
         end = self._starts[line] - 1 if line < len(self._starts) else len(self.text)
-        self.links.append(Link(line, verdict, (first - start, min(max(places) + 1, end) - start), mistake, message, repaired))
+        self.links.append(
+            Link(line, verdict, (first - start, min(max(places) + 1, end) - start), mistake, message, repaired)
+        )

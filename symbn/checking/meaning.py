@@ -44,7 +44,9 @@ class Effort:
     def spend(self, multiplies: float, largest: int = 0) -> None:
         self.left -= multiplies
         if self.left < 0 or largest > limits.TABLE_ENTRIES:
-            raise TooMuchWork(f"Checking it passes the limit of {limits.WORK_MULTIPLIES:,} multiplies. Check it in parts.")
+            raise TooMuchWork(
+                f"Checking it passes the limit of {limits.WORK_MULTIPLIES:,} multiplies. Check it in parts."
+            )
 
 
 def key_of(leaf: Expr) -> Key:
@@ -77,7 +79,13 @@ class Meaning(Evaluator):
         if self.swaps:
             expr = self._swapped(expr)
         if isinstance(expr, Probability | Named):
-            found = self.entry(expr) if isinstance(expr, Entry) else self._named(expr) if isinstance(expr, Named) else self._probability(expr)
+            found = (
+                self.entry(expr)
+                if isinstance(expr, Entry)
+                else self._named(expr)
+                if isinstance(expr, Named)
+                else self._probability(expr)
+            )
             return self._overruled(expr, found) if self.beliefs else found
         if isinstance(expr, tree.Parameter) and isinstance(self.world, Own):
             return self.constant(self.world.values[expr.name])
@@ -122,13 +130,18 @@ class Meaning(Evaluator):
         names = [Named(f"#{i}", factor.variables) for i, factor in enumerate(factors)]
         rank = {variable: self.network.rank.get(variable, -1) for variable in present}
         hidden, maxima = ([v for v in stage if v in present] for stage in (summed, maximised))
-        return self._run(planned(names, hidden, rank, maximised=maxima), dict(zip((n.name for n in names), factors, strict=True)))
+        return self._run(
+            planned(names, hidden, rank, maximised=maxima),
+            dict(zip((n.name for n in names), factors, strict=True)),
+        )
 
     def _spread(self, factor: Expr) -> list[Expr]:
         if not isinstance(factor, tree.Factorisation):
             return [factor]
         terms = dict(zip(self.network.variables.values(), factor.targets, strict=True))
-        return [Entry(*(tuple(terms[v] for v in side) for side in (t.children, t.parents))) for t in self.network.tables]
+        return [
+            Entry(*(tuple(terms[v] for v in side) for side in (t.children, t.parents))) for t in self.network.tables
+        ]
 
     def _run(self, plan: Planned, named: Mapping[str, Factor] | None = None) -> Factor:
         self.effort.spend(min(plan.work, 10**30) * self.world.slowness + 100 * len(plan.order), size(plan.largest))
@@ -178,7 +191,10 @@ class Meaning(Evaluator):
         if found and found[0].cases.keys() <= states.keys():
             return values[0]
         axes = tuple(sorted(variables_of(named) - states.keys(), key=self.network.rank.__getitem__))
-        whole, filled = np.zeros([v.size for v in axes], self.world.dtype), np.zeros([v.size for v in axes], bool)
+        whole, filled = (
+            np.zeros([v.size for v in axes], self.world.dtype),
+            np.zeros([v.size for v in axes], bool),
+        )
         for defined, factor in zip(found[::-1], values[::-1], strict=True):
             place = (*(defined.cases.get(v, slice(None)) for v in axes), ...)
             whole[place], filled[place] = factor.over([v for v in axes if v not in defined.cases]), True

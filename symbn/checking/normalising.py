@@ -26,7 +26,9 @@ def unscaled(expr: Expr) -> Expr | None:
     if isinstance(expr, tree.Vector | tree.Add) and all(items := [unscaled(part) for part in tree.parts(expr)]):
         return tree.with_parts(expr, tuple(item for item in items if item))
     for i, factor in enumerate(expr.factors if isinstance(expr, tree.Product) else ()):
-        is_alpha = factor == Alpha() or (isinstance(factor, Ratio) and factor.bottom == Normaliser() and not unscaled(factor))
+        is_alpha = factor == Alpha() or (
+            isinstance(factor, Ratio) and factor.bottom == Normaliser() and not unscaled(factor)
+        )
         if is_alpha or (inner := unscaled(factor)):
             rest = tree.factors_of(expr)
             return product(*rest[:i], *(() if is_alpha else [inner or factor]), *rest[i + 1 :])
@@ -51,7 +53,9 @@ def other_states(head: Expr) -> list[Swaps]:
         choices = [tuple(map(random.choice, ranges)) for _ in range(_SAMPLED)]
     found: list[dict[Term, Term]] = []
     for states in choices:
-        pairs = [(old, Is(old.variable, state)) for old, state in zip(literals, states, strict=True) if state != old.state]
+        pairs = [
+            (old, Is(old.variable, state)) for old, state in zip(literals, states, strict=True) if state != old.state
+        ]
         found += [{**dict(pairs), **{new: old for old, new in pairs}}] if pairs else []
     events = (term for term in head.targets if not isinstance(term, Variable | Is | Do | Soft))
     return [*found, *({event: negated(event)} for event in events)]
@@ -73,4 +77,7 @@ def by_definition(network: Network, head: Expr) -> list[Expr]:
     if not isinstance(head, Probability) or not (question := Question(network, head, absorb=False)).one_pass:
         return []
     top, everything = joint(question, head.targets), (*question.asked, *question.released)
-    return [Ratio(top, tree.Sum(everything, joint(question, everything))), Ratio(top, question.evidence().query)]
+    return [
+        Ratio(top, tree.Sum(everything, joint(question, everything))),
+        Ratio(top, question.evidence().query),
+    ]

@@ -1,6 +1,7 @@
 """From the syntax of work.lark to the same trees that `derive` builds."""
 
 import re
+from functools import cache
 from typing import Any
 
 from lark import Token
@@ -22,6 +23,12 @@ from symbn.notation.terms import TermReader
 _INDEX = re.compile(r'("(?:[^"\\]|\\.)*"|[^\s,=∈"]+)(?:\s*(=|∈|\bin\b)\s*(\{[^{}]*\}|[^\s,]+))?')
 
 
+@cache
+def _positions(length: int) -> Variable:
+    """The axis of a vector that is about no variable."""
+    return Variable("item", tuple(map(str, range(1, length + 1))))
+
+
 class WorkReader(ArithmeticReader):
     """Reads one side of a chain. Its `head` is the first side, which gives a vector its axes."""
 
@@ -31,6 +38,7 @@ class WorkReader(ArithmeticReader):
         self.names = Names.of(network)
         self.indices: dict[str, Variable] = {}
         self.places: dict[int, tuple[int, int]] = {}  # where each leaf stands in the text, by its id
+        self._inner = False  # whether a vector is being read, whose rows are part of it
 
     def side(self) -> Expr:
         node = parse(self.text, "work", "expression")
@@ -135,7 +143,9 @@ class WorkReader(ArithmeticReader):
         """The variable of Σ_e, Σ_E, Σ_{b'}, Σ_{E=e} or Σ_{x ∈ W}. A letter may also be known by its use, W=x."""
         index = unquoted(second if sign == "=" else first)
         uses = [] if isinstance(body, Token) else body.find_data("equals")
-        words = [unquoted(first).rstrip("'′")] + [unquoted(second)] * (sign not in ("", "=") and not second.startswith("{"))
+        words = [unquoted(first).rstrip("'′")] + [unquoted(second)] * (
+            sign not in ("", "=") and not second.startswith("{")
+        )
         exact = self.names.exactly(words[0])
         used = None if exact else next((unquoted(n.children[0]) for n in uses if n.children[1] == index), None)
         variable = self.names.variable(used or words[-1])
@@ -166,10 +176,7 @@ class WorkReader(ArithmeticReader):
             axes = tuple(variable for term in self.head.targets for variable in mentioned(term))
         if axes and size(axes) != len(items):
             raise SymbnError(f"This vector has {len(items)} items, and needs {size(axes)}: one for each state.")
-        places = self.network.derived.setdefault("vector axes", {})
-        return tree.Vector(items, axes or (places.setdefault(len(items), Variable("item", tuple(map(str, range(1, len(items) + 1))))),))
-
-    _inner = False  # whether a vector is being read, whose rows are part of it
+        return tree.Vector(items, axes or (_positions(len(items)),))
 
     def _braced(self, body: Any, label: Any) -> Expr:
         """An underbrace with a factor's name defines that factor."""

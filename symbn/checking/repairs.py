@@ -52,7 +52,9 @@ def sites(expr: Expr) -> Iterator[Site]:
 
             def put(new: Expr, site: Site = site, parts: tuple[Expr, ...] = parts, i: int = i) -> Expr:
                 changed = (*parts[:i], new, *parts[i + 1 :])
-                return site.put(product(*changed) if isinstance(site.node, Product) else tree.with_parts(site.node, changed))
+                return site.put(
+                    product(*changed) if isinstance(site.node, Product) else tree.with_parts(site.node, changed)
+                )
 
             stack.append(Site(parts[i], bound, put, site))
 
@@ -74,11 +76,21 @@ class Repairs:
         self.network, self.head, self.before, self.body = network, head, before, body
         self.printer = Printer(network)
         self.sites = list(sites(body))
-        self.probabilities = [(s, s.node) for s in self.sites if isinstance(s.node, Probability) and not isinstance(s.node, tree.Factorisation)]
+        self.probabilities = [
+            (s, s.node)
+            for s in self.sites
+            if isinstance(s.node, Probability) and not isinstance(s.node, tree.Factorisation)
+        ]
         self.asked = [term for node in tree.walk(head) for term in tree.terms_of(node)]
         # The line before is a guide only if this one could be the same factors, moved or with some dropped.
         earlier, own = _items(before), _items(body)
-        self._before = earlier if (own - earlier).total() <= 3 < earlier.total() + 2 and own & earlier and any(isinstance(item, Entry) for item in earlier) else None
+        self._before = (
+            earlier
+            if (own - earlier).total() <= 3 < earlier.total() + 2
+            and own & earlier
+            and any(isinstance(item, Entry) for item in earlier)
+            else None
+        )
 
     def __iter__(self) -> Iterator[Repair]:
         yield from self.out_of_scope()
@@ -121,12 +133,16 @@ class Repairs:
                 for inner in sites(product(*factors[:i], *factors[i + 1 :])):
                     if isinstance(node := inner.node, Sum) and (owned := [v for v in node.variables if v in loose]):
                         bound = {*inner.bound, *node.variables}
-                        moved = tree.substituted(stray, {t: t.variable for t in _literals(stray) if t.variable in bound})
+                        moved = tree.substituted(
+                            stray, {t: t.variable for t in _literals(stray) if t.variable in bound}
+                        )
                         repaired = site.put(inner.put(tree.with_parts(node, (product(moved, node.body),))))
                         yield Repair(
                             "out-of-scope",
                             repaired,
-                            lambda s=stray, v=owned[0], b=site.bound: f"{self.shown(s, b)} depends on {v}, so it cannot stand outside {self.sigma(v)}",  # type: ignore[misc]
+                            lambda s=stray, v=owned[0], b=site.bound: (
+                                f"{self.shown(s, b)} depends on {v}, so it cannot stand outside {self.sigma(v)}"
+                            ),  # type: ignore[misc]
                             stray,
                         )
 
@@ -144,7 +160,9 @@ class Repairs:
                 for other in (other for other in others if other != term):
                     new = tree.substituted(node, {term: other})
                     opposite = before_bar and variable.size == 2 and isinstance(term, Is) and isinstance(other, Is)
-                    yield self.replaced("complement" if opposite else "wrong-entry", site, new, ", its complement" * opposite)
+                    yield self.replaced(
+                        "complement" if opposite else "wrong-entry", site, new, ", its complement" * opposite
+                    )
 
     def replaced(self, mistake: str, site: Site, new: Expr, why: str = "") -> Repair:
         def message() -> str:
@@ -155,10 +173,19 @@ class Repairs:
     def reversed_conditional(self) -> Iterator[Repair]:
         for site, node in self.probabilities:
             turned = [(node.given, node.targets)] if node.given else []
-            turned += [((g,), (*node.given[:i], *node.targets, *node.given[i + 1 :])) for i, g in enumerate(node.given) if node.given[1:]]
+            turned += [
+                ((g,), (*node.given[:i], *node.targets, *node.given[i + 1 :]))
+                for i, g in enumerate(node.given)
+                if node.given[1:]
+            ]
             for targets, given in turned:
                 if all(isinstance(term, Is | Variable) for term in targets + given):
-                    yield self.replaced("reversed-conditional", site, self.probability(targets, given), ": the two sides of the bar are exchanged")
+                    yield self.replaced(
+                        "reversed-conditional",
+                        site,
+                        self.probability(targets, given),
+                        ": the two sides of the bar are exchanged",
+                    )
 
     def extra_factor(self) -> Iterator[Repair]:
         for site in (site for site in self.sites if isinstance(site.node, Product)):
@@ -166,7 +193,12 @@ class Repairs:
             for i, factor in reversed(list(enumerate(factors))):
                 if not tree.parts(factor):
                     repaired = site.put(product(*factors[:i], *factors[i + 1 :]))
-                    yield Repair("extra-factor", repaired, lambda f=factor, b=site.bound: f"{self.shown(f, b)} does not belong here", factor)  # type: ignore[misc]
+                    yield Repair(
+                        "extra-factor",
+                        repaired,
+                        lambda f=factor, b=site.bound: f"{self.shown(f, b)} does not belong here",
+                        factor,
+                    )  # type: ignore[misc]
 
     def missing_sum(self) -> Iterator[Repair]:
         fixed = {variable for term in self.asked for variable in mentioned(term)}
@@ -180,7 +212,11 @@ class Repairs:
                 freed = [tree.substituted(factor, changes) for factor in factors]  # type: ignore[arg-type]
                 inside = [factor for factor in freed if set(chosen) & set(tree.free(factor))]
                 repaired = site.put(product(*(f for f in freed if f not in inside), Sum(chosen, product(*inside))))
-                yield Repair("missing-sum", repaired, lambda c=chosen: f"the sum over {listing([v.name for v in c])} is missing")  # type: ignore[misc]
+                yield Repair(
+                    "missing-sum",
+                    repaired,
+                    lambda c=chosen: f"the sum over {listing([v.name for v in c])} is missing",
+                )  # type: ignore[misc]
 
     def false_independence(self) -> Iterator[Repair]:
         def shape(node: Probability) -> tuple[frozenset[Variable], ...]:
@@ -190,13 +226,23 @@ class Repairs:
             own = {variable for side in shape(node) for variable in side}
             beside = factors_of(site.parent.node) if site.parent and not site.is_term else ()
             nearby = [*self.asked, *site.bound, *(t for f in beside for t in tree.terms_of(f))]
-            lacking = list(dict.fromkeys(t for t in nearby if isinstance(t, Is | Variable) and mentioned(t)[0] not in own))
+            lacking = list(
+                dict.fromkeys(t for t in nearby if isinstance(t, Is | Variable) and mentioned(t)[0] not in own)
+            )
             evidence = tuple(term for term in getattr(self.head, "given", ()) if term in lacking)
             for more in [*((term,) for term in lacking), *[evidence] * (len(evidence) > 1)]:
 
                 def conditioned(other: Expr, node: Probability = node, more: tuple[Term, ...] = more) -> Expr:
-                    alike = isinstance(other, Probability) and not isinstance(other, tree.Factorisation) and shape(other) == shape(node)
-                    return self.probability(other.targets, other.given + more) if alike and isinstance(other, Probability) else other
+                    alike = (
+                        isinstance(other, Probability)
+                        and not isinstance(other, tree.Factorisation)
+                        and shape(other) == shape(node)
+                    )
+                    return (
+                        self.probability(other.targets, other.given + more)
+                        if alike and isinstance(other, Probability)
+                        else other
+                    )
 
                 def message(site: Site = site, node: Probability = node, more: tuple[Term, ...] = more) -> str:
                     return f"{self.shown(node, site.bound)} should be {self.shown(conditioned(node, node, more), site.bound)}: {self.dependence(node, more)}"
@@ -205,7 +251,9 @@ class Repairs:
                     yield Repair("false-independence", repaired, message, node)
 
     def dependence(self, node: Probability, more: tuple[Term, ...]) -> str:
-        about, given, others = ([v for term in side for v in mentioned(term)] for side in (node.targets, node.given, more))
+        about, given, others = (
+            [v for term in side for v in mentioned(term)] for side in (node.targets, node.given, more)
+        )
         said = f"{listing([v.name for v in about])} is not independent of {listing([v.name for v in others])}"
         said += f" given {listing([v.name for v in given])}" * bool(given)
         graph = Separation(self.network, about, given)
@@ -214,19 +262,29 @@ class Repairs:
 
     def missing_factor(self) -> Iterator[Repair]:
         """First the factors of the line before, and then any table's, each as far out as it can stand."""
-        terms = sorted((site for site in self.sites if site.is_term and not isinstance(site.node, tree.Vector)), key=lambda s: len(s.bound))
+        terms = sorted(
+            (site for site in self.sites if site.is_term and not isinstance(site.node, tree.Vector)),
+            key=lambda s: len(s.bound),
+        )
         have = Counter(node for node in tree.walk(self.body) if not tree.parts(node))
         lost = Counter(n for n in tree.walk(self.before) if isinstance(n, Entry | Named | tree.Indicator)) - have
         pairs = itertools.chain(
             ((site, factor) for factor in lost for site in terms),
             ((site, factor) for site in terms for factor in self._entries(site)),
-            ((site, node) for site in terms for node in tree.walk(self.before) if type(node) is Probability and node is not self.head),
+            (
+                (site, node)
+                for site in terms
+                for node in tree.walk(self.before)
+                if type(node) is Probability and node is not self.head
+            ),
         )
         for site, factor in pairs:
             if all(variable in site.bound or variable in self.asked for variable in tree.free(factor)):
 
                 def message(site: Site = site, factor: Expr = factor) -> str:
-                    return f"{self.shown(factor, site.bound)} is missing" + (f" under {self.sigma(site.bound[-1])}" if site.bound else "")
+                    return f"{self.shown(factor, site.bound)} is missing" + (
+                        f" under {self.sigma(site.bound[-1])}" if site.bound else ""
+                    )
 
                 yield Repair("missing-factor", site.put(product(factor, site.node)), message)
 
@@ -236,7 +294,9 @@ class Repairs:
         known |= {variable: variable for variable in site.bound}
         spoken = dict.fromkeys([*known, *(term.variable for term in _literals(self.body))])
         present = {mentioned(n.targets[0])[0] for n in tree.walk(site.node) if isinstance(n, Entry)}
-        for table in dict.fromkeys(self.network.table_of[v] for v in spoken if v not in present and v in self.network.rank):
+        for table in dict.fromkeys(
+            self.network.table_of[v] for v in spoken if v not in present and v in self.network.rank
+        ):
             open_ = [variable for variable in table.variables if variable not in known]
             if size(open_) <= _MOST_STATES and all(variable in spoken for variable in open_):
                 entry = Entry(*(tuple(known.get(v, v) for v in side) for side in (table.children, table.parents)))

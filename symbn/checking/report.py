@@ -41,8 +41,14 @@ class Report(Displayable):
 
     @property
     def verdict(self) -> str:
-        found = {link.verdict for link in self.links} | {"unanswered" * bool(self.unanswered), "error" * bool(self.error)}
-        return next((name for name in ("error", "wrong", "unread", "unanswered", "coincidence") if name in found), "right")
+        found = {link.verdict for link in self.links} | {
+            "unanswered" * bool(self.unanswered),
+            "error" * bool(self.error),
+        }
+        return next(
+            (name for name in ("error", "wrong", "unread", "unanswered", "coincidence") if name in found),
+            "right",
+        )
 
     @property
     def first(self) -> Link | None:
@@ -74,7 +80,9 @@ def check(network: Network, text: str, query: str | None = None, tolerance: obje
     return _checked(network, "", text.replace("\r\n", "\n").replace("\r", "\n"), *_rules(network, query, tolerance))
 
 
-def check_files(network: Network, paths: Sequence[str], query: str | None, tolerance: object, stdin: BinaryIO) -> Reports:
+def check_files(
+    network: Network, paths: Sequence[str], query: str | None, tolerance: object, stdin: BinaryIO
+) -> Reports:
     """A file that cannot be checked gets the verdict `error`, and the rest are still checked."""
     rules = _rules(network, query, tolerance)
 
@@ -124,8 +132,12 @@ def _answers(judge: Judge, asked: Probability) -> bool:
         return not judge.derived.isdisjoint([key_of(asked), key_of(wide)]) or bool(question.maximised and judge.derived)
     if question.maximised:
         answer = answered(judge.network, asked, exact=False)
-        return any(key_of(answer.explained(best)) in judge.answered for best in (answer.trace.best if answer.trace else ()))
+        return any(
+            key_of(answer.explained(best)) in judge.answered for best in (answer.trace.best if answer.trace else ())
+        )
     if size(question.axes) > 10 * len(judge.answered) + 10:
         return False
     missing = sum(key_of(tree.fixed(asked, states)) not in judge.answered for states in assignments(question.axes))
-    return missing <= size(question.rows) * (size(question.asked) == 2) and missing < size(question.axes)  # of two states, one will do
+    return missing <= size(question.rows) * (size(question.asked) == 2) and missing < size(
+        question.axes
+    )  # of two states, one will do

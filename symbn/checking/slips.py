@@ -54,7 +54,9 @@ class Slips:
         """How many of its numbers are none of the entries called for."""
         called_for = self._called_for
         numbers = [node.value.as_integer_ratio() for node in tree.walk(expr) if isinstance(node, Number)]
-        return sum(value not in called_for for value in numbers) + len(called_for.difference(numbers)) if called_for else 0
+        return (
+            sum(value not in called_for for value in numbers) + len(called_for.difference(numbers)) if called_for else 0
+        )
 
     def changed(self, mistake: str, site: Site, old: Number, new: Number, why: str) -> Iterator[Repair]:
         """One number changed, and then each copy of it."""
@@ -70,16 +72,26 @@ class Slips:
         def opposite(number: Number) -> Number:
             return typed_number(f"{1 - read_decimal(number.text or ''):f}")
 
-        chances = [(site, number) for site, number in self.numbers if 0 <= number.value <= 1 and len(number.text or "") < 25]
+        chances = [
+            (site, number) for site, number in self.numbers if 0 <= number.value <= 1 and len(number.text or "") < 25
+        ]
         # Of two equal numbers, blame the one whose place calls for its complement.
         leaves = [node for node in tree.walk(self.before) if not tree.parts(node)]
         if len(leaves) == len(self.numbers):
-            fits = {id(number) for (_, number), leaf in zip(self.numbers, leaves, strict=True) if self.value_of(leaf) == number.value}
+            fits = {
+                id(number)
+                for (_, number), leaf in zip(self.numbers, leaves, strict=True)
+                if self.value_of(leaf) == number.value
+            }
             chances.sort(key=lambda pair: id(pair[1]) in fits)
         for site, number in chances:
             yield from self.changed("complement", site, number, opposite(number), ", its complement")
         if isinstance(self.body, tree.Vector) and len(self.body.items) == 2:
-            yield Repair("complement", tree.with_parts(self.body, self.body.items[::-1]), lambda: "the two values are exchanged")
+            yield Repair(
+                "complement",
+                tree.with_parts(self.body, self.body.items[::-1]),
+                lambda: "the two values are exchanged",
+            )
 
     def value_of(self, leaf: Expr) -> Fraction | None:
         if not isinstance(leaf, Entry) or tree.free(leaf):

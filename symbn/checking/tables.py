@@ -105,4 +105,8 @@ def row_of(line: Traced, header: Header, names: Names) -> Iterator[tuple[Column,
     if len(cells) != len(header.cells):
         raise SymbnError(f"This row has {len(cells)} cells, and its table has {len(header.cells)} columns.")
     pairs = zip(header.cells, cells, strict=True)
-    return ((c, states | ({c.state.variable: c.state.state} if c.state else {}), text) for c, text in pairs if isinstance(c, Column))
+    return (
+        (c, states | ({c.state.variable: c.state.state} if c.state else {}), text)
+        for c, text in pairs
+        if isinstance(c, Column)
+    )

@@ -53,7 +53,9 @@ class Own(World):
 
     def __init__(self, network: Network, values: Mapping[str, Fraction] | None = None) -> None:
         super().__init__(network)
-        self.values = {name: Fraction(Random(name).randrange(10**7, 3 * 10**7), 10**8 + 7) for name in network.parameters}
+        self.values = {
+            name: Fraction(Random(name).randrange(10**7, 3 * 10**7), 10**8 + 7) for name in network.parameters
+        }
         self.values |= values or {}
 
     def made(self, table: Table) -> Array:
@@ -78,7 +80,9 @@ class Rounded(Own):
     def made(self, table: Table) -> Array:
         if not table.plain or table.floats is None:
             return super().made(table)
-        return np.fromiter(map(DECIMALS.create_decimal, map(repr, table.floats.ravel().tolist())), object).reshape(table.shape)
+        return np.fromiter(map(DECIMALS.create_decimal, map(repr, table.floats.ravel().tolist())), object).reshape(
+            table.shape
+        )
 
     def same(self, left: Array, right: Array) -> bool:
         return bool(np.all(abs(left - right) <= abs(right) * Decimal("1e-10")))
@@ -124,10 +128,3 @@ def own_world(network: Network, values: Mapping[str, Fraction] | None = None) ->
     entries = sum(math.prod(table.shape) for table in network.tables)
     small = len(network.variables) <= _EXACT_VARIABLES and entries <= _EXACT_ENTRIES
     return (Own if small or network.is_joint else Rounded)(network, values)
-
-
-def worlds(network: Network) -> tuple[Own, Modular]:
-    if "worlds" not in network.derived:
-        network.derived["worlds"] = own_world(network), Modular(network)
-    both: tuple[Own, Modular] = network.derived["worlds"]
-    return both

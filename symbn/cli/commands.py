@@ -30,7 +30,11 @@ def commands() -> None:
 @click.argument("net")
 @click.argument("query")
 @click.option("--order", metavar="E,A", help="Sum these variables out first, in this order.")
-@click.option("--method", type=click.Choice(["factor", "enumerate", "eliminate"]), help="[default: factor; enumerate for a joint table]")
+@click.option(
+    "--method",
+    type=click.Choice(["factor", "enumerate", "eliminate"]),
+    help="[default: factor; enumerate for a joint table]",
+)
 @options.steps
 @options.exact
 @options.values
@@ -109,14 +113,21 @@ def check(net: str, work: tuple[str, ...], query: str | None, tolerance: str | N
     emit(reports, **rest)
     if unreadable := [report for report in reports if report.error]:
         if len(unreadable) == len(reports):
-            raise SymbnError(f"{unreadable[0].file}: {unreadable[0].error}" if len(reports) == 1 else "No file could be checked.")
+            raise SymbnError(
+                f"{unreadable[0].file}: {unreadable[0].error}" if len(reports) == 1 else "No file could be checked."
+            )
     return 0 if all(reports) else 1
 
 
 @commands.command()
 @click.argument("net")
 @click.argument("query")
-@click.option("--keep", multiple=True, metavar="ENTRY", help='Keep as a symbol: "P(b)", a table "P(A | B, E)", or all. Repeatable.')
+@click.option(
+    "--keep",
+    multiple=True,
+    metavar="ENTRY",
+    help='Keep as a symbol: "P(b)", a table "P(A | B, E)", or all. Repeatable.',
+)
 @click.option("--nested", is_flag=True, help="Leave it nested, so that it grows only with the network.")
 @click.option("--exact", is_flag=True, help="Show long coefficients in full.")
 @options.values
@@ -139,7 +150,14 @@ def formula(net: str, query: str, keep: tuple[str, ...], nested: bool, exact: bo
 @click.argument("query")
 @click.option("--entry", help="Give the answer as a function of this entry. With -o x.png or x.svg, plot it.")
 @click.option("--target", metavar="0.5", help="Find the entry's value at which the answer is this.")
-@click.option("--top", type=click.IntRange(1), default=10, show_default=True, metavar="N", help="How many entries to list.")
+@click.option(
+    "--top",
+    type=click.IntRange(1),
+    default=10,
+    show_default=True,
+    metavar="N",
+    help="How many entries to list.",
+)
 @options.values
 @options.output()
 @options.budget
@@ -183,7 +201,10 @@ def show(net: str | None, **rest: Any) -> None:
     """
     from symbn.formats.catalogue import Catalogue
 
-    emit(network(net, rest) if net else Catalogue(), **{key: value for key, value in rest.items() if key != "values"})
+    emit(
+        network(net, rest) if net else Catalogue(),
+        **{key: value for key, value in rest.items() if key != "values"},
+    )
 
 
 @commands.command()

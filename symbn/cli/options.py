@@ -32,8 +32,21 @@ def _choice(name: str, help: str) -> Decorator:
 values = click.option("--set", "values", multiple=True, metavar="P=0.3", help="Give a parameter a value. Repeatable.")
 exact = click.option("--exact", is_flag=True, help="Work in fractions, whatever it costs, and show them.")
 budget = _all(
-    click.option("--max-multiplies", type=click.FloatRange(1, 1e300), default=limits.MULTIPLIES, metavar="N", help=f"Refuse a plan with more multiplies.  [default: {limits.MULTIPLIES:.0e}]"),
-    click.option("--max-memory", type=click.FloatRange(0, 1e200, min_open=True), default=limits.MEMORY_BYTES / 1e9, metavar="GB", show_default=True, help="Refuse a plan with a larger table."),
+    click.option(
+        "--max-multiplies",
+        type=click.FloatRange(1, 1e300),
+        default=limits.MULTIPLIES,
+        metavar="N",
+        help=f"Refuse a plan with more multiplies.  [default: {limits.MULTIPLIES:.0e}]",
+    ),
+    click.option(
+        "--max-memory",
+        type=click.FloatRange(0, 1e200, min_open=True),
+        default=limits.MEMORY_BYTES / 1e9,
+        metavar="GB",
+        show_default=True,
+        help="Refuse a plan with a larger table.",
+    ),
 )
 
 
@@ -41,8 +54,20 @@ def output(*more_formats: str) -> Decorator:
     formats = ["text", "latex", "markdown", "html", "json", *more_formats]
     return _all(
         click.option("--format", type=click.Choice(formats), help="latex is a fragment to paste.  [default: text]"),
-        click.option("-o", "--output", metavar="FILE", help="Write a file, whose ending picks the format: .tex (a whole document), .pdf, .html, .md, .json or .txt; or draw the network as .svg, .dot or .tikz."),
-        click.option("--digits", type=click.IntRange(1, MOST_DIGITS), default=Style.digits, metavar="N", show_default=True, help="Significant digits of an answer."),
+        click.option(
+            "-o",
+            "--output",
+            metavar="FILE",
+            help="Write a file, whose ending picks the format: .tex (a whole document), .pdf, .html, .md, .json or .txt; or draw the network as .svg, .dot or .tikz.",
+        ),
+        click.option(
+            "--digits",
+            type=click.IntRange(1, MOST_DIGITS),
+            default=Style.digits,
+            metavar="N",
+            show_default=True,
+            help="Significant digits of an answer.",
+        ),
         _choice("notation", "¬b with α; +b and -b with ∝; or B=true with 1/Z."),
         _choice("names", "Declared short names, or full ones."),
         _choice("numbers", "Decimals or fractions."),
@@ -78,7 +103,9 @@ def emit(result: Any, format: str | None, output: str | None, **style: Any) -> N
         result.write(output, format=format, **style)
         return
     terminal = sys.stdout.isatty()
-    colour = terminal and format in (None, "text") and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    colour = (
+        terminal and format in (None, "text") and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    )
     width = shutil.get_terminal_size().columns if terminal or "COLUMNS" in os.environ else Style.width
     echo(result.render(format or "text", width=min(width, 140), colour=colour, **style))
 

@@ -68,7 +68,9 @@ def statements(text: str) -> list[Statement]:
 
 
 def _is_row(line: str, heading: Statement, after_gap: bool) -> bool:
-    if _STATEMENT.search(line) or (_JOINT_HEADING.fullmatch(line) and (after_gap or "Pr" in line or len(heading.rows) > 1)):
+    if _STATEMENT.search(line) or (
+        _JOINT_HEADING.fullmatch(line) and (after_gap or "Pr" in line or len(heading.rows) > 1)
+    ):
         return False
     if any(bar in line for bar in BARS) or re.search(r"(?:^|\s)[\d.]+%?$", line):
         return True
@@ -77,7 +79,11 @@ def _is_row(line: str, heading: Statement, after_gap: bool) -> bool:
 
 def _statement(number: int, line: str, bare: str) -> Statement:
     assigned = re.search(r"[)\]]\s*[=≈:]", bare) or re.search(r"\(.*[^)]\s+=\s*[\d.]+%?$", bare)
-    if not assigned and (_PROBABILITY.search(bare) or _JOINT_HEADING.fullmatch(bare)) and not re.search(r"[{>→←]", re.sub(r"\(.*\)", "", bare)):
+    if (
+        not assigned
+        and (_PROBABILITY.search(bare) or _JOINT_HEADING.fullmatch(bare))
+        and not re.search(r"[{>→←]", re.sub(r"\(.*\)", "", bare))
+    ):
         line = "\0" + line
     elif comma := assigned and re.search(r"(?<![\w.])\d+,\d+(?![\d.])", line[assigned.end() :]):
         raise TextError("This looks like a decimal comma. Write a point.", line, assigned.end() + comma.start())

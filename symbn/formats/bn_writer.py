@@ -31,7 +31,9 @@ def write(network: Network) -> str:
 def _word(name: str, pattern: str = r"\w+") -> str:
     if not name or not name.isprintable() or not unicodedata.is_normalized("NFC", name):
         raise SymbnError(f".bn cannot hold the name {name!r}. Rename it.")
-    return name if re.fullmatch(pattern, name) and name.lower() not in ("p", "pr", "prob", "probability") else quoted(name)
+    return (
+        name if re.fullmatch(pattern, name) and name.lower() not in ("p", "pr", "prob", "probability") else quoted(name)
+    )
 
 
 def _state(state: str) -> str:

@@ -81,7 +81,9 @@ def _spread(table: Any, axes: list[Variable], given: Mapping[Variable, list[Any]
     array, shape = np.array(table, dtype=object), tuple(axis.size for axis in axes)
     if array.shape[: len(axes)] == shape and array.ndim <= len(axes) + 1:
         return list(array.reshape(size(axes), *array.shape[len(axes) :]))
-    raise SymbnError(f"{what} has the shape {array.shape}. Its first axes are {listing(list(map(str, axes)))}: {shape}.")
+    raise SymbnError(
+        f"{what} has the shape {array.shape}. Its first axes are {listing(list(map(str, axes)))}: {shape}."
+    )
 
 
 def _row(row: Any, child: Variable) -> list[Cell]:

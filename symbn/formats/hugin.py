@@ -13,9 +13,11 @@ from symbn.model.variable import Variable
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _COMMENT = re.compile(rf"({_STRING})|%[^\n]*+", re.DOTALL)
-_CLASS = re.compile(rf'\s*+class\s++\w++\s*+\{{(.*)\}}\s*+', re.DOTALL)
+_CLASS = re.compile(r"\s*+class\s++\w++\s*+\{(.*)\}\s*+", re.DOTALL)
 _ATTRIBUTE = rf'\s*+(\w++)\s*+=((?:[^;"{{}}]++|{_STRING})*+);'
-_BLOCK = re.compile(rf'(?:{_ATTRIBUTE})*+\s*+(?P<head>[^{{}}";]*+)\{{(?P<body>(?:[^{{}}"]++|{_STRING})*+)\}}', re.DOTALL)
+_BLOCK = re.compile(
+    rf'(?:{_ATTRIBUTE})*+\s*+(?P<head>[^{{}}";]*+)\{{(?P<body>(?:[^{{}}"]++|{_STRING})*+)\}}', re.DOTALL
+)
 
 
 def read(text: str) -> Network:
@@ -82,7 +84,9 @@ def _table(block: re.Match[str], variables: dict[str, Variable]) -> Table:
         if len(children) != 1:
             raise SymbnError("A potential is about one node, which stands before the bar.")
         if "data" not in attributes and "model_data" in attributes:
-            raise SymbnError(f"{children[0]} has a formula and no table. Have Hugin generate its table, and save again.")
+            raise SymbnError(
+                f"{children[0]} has a formula and no table. Have Hugin generate its table, and save again."
+            )
     except SymbnError as error:
         raise TextError(str(error), block.string, block.start("head")) from None
     cells = re.sub(r"[(),]", " ", attributes["data"]).split() if "data" in attributes else None

@@ -9,13 +9,13 @@ from symbn.algebra.arithmetic import LOGS
 from symbn.algebra.events import Is
 from symbn.algebra.planning import SMALL
 from symbn.algebra.tree import Number, Probability
+from symbn.formats.loading import load
+from symbn.inference.budget import Budget
 from symbn.inference.explanation import Trace, traced
 from symbn.inference.question import Question
-from symbn.inference.budget import Budget
 from symbn.inference.solution import Solution
 from symbn.model.display import Displayable
 from symbn.model.errors import SymbnError, listing
-from symbn.formats.loading import load
 from symbn.model.network import Network
 from symbn.model.table import Array
 from symbn.model.variable import Variable, assignments
@@ -92,4 +92,12 @@ def query(network: Network, query: str, exact: bool = False, budget: Budget | No
 
 def answered(network: Network, query: Probability, exact: bool, budget: Budget | None = None) -> Answer:
     question = Question(network, query)
-    return Answer(Solution(question, question.planned(small=0 if exact else SMALL), exact, budget, keep=bool(question.maximised)))
+    return Answer(
+        Solution(
+            question,
+            question.planned(small=0 if exact else SMALL),
+            exact,
+            budget,
+            keep=bool(question.maximised),
+        )
+    )

@@ -1,5 +1,6 @@
 """Exact inference is #P-hard, so a plan's cost is weighed before any work starts."""
 
+import math
 from dataclasses import dataclass
 
 from symbn.algebra.arithmetic import Arithmetic
@@ -20,6 +21,10 @@ class Budget:
 
     multiplies: float = limits.MULTIPLIES
     memory: float = limits.MEMORY_BYTES
+
+    def __post_init__(self) -> None:
+        if not (0 < self.multiplies < math.inf and 0 < self.memory < math.inf):
+            raise SymbnError("The limits on multiplies and memory are positive numbers, such as 1e12.")
 
     def check(self, plan: Planned, arithmetic: Arithmetic) -> None:
         # An exact number takes the time of some 200 floats, and the room of 10.

@@ -15,8 +15,8 @@ from symbn.algebra.expansion import entry_at_place, from_cell
 from symbn.algebra.planning import Planned
 from symbn.algebra.polynomials import Polynomials, Symbols, Unknown
 from symbn.algebra.tree import Definition, Entry, Expr, Named, Negative, Number, Parameter, Plan, Power, Ratio
-from symbn.inference.question import Question
 from symbn.inference.possibility import impossible
+from symbn.inference.question import Question
 from symbn.model import limits
 from symbn.model.errors import SymbnError
 from symbn.notation.figures import unrounded
@@ -156,7 +156,9 @@ class Nested:
 
         names = (Named(f"t{number}") for number in range(1, len(self.values) + 1))
         definitions = tuple(map(Definition, names, map(as_tree, self.values.values())))
-        bodies = (both and (as_tree(both[0]) if both[1] == 1 else Ratio(*map(as_tree, both))) for both in self.quotients)
+        bodies = (
+            both and (as_tree(both[0]) if both[1] == 1 else Ratio(*map(as_tree, both))) for both in self.quotients
+        )
         return [body and Plan(body, definitions) for body in bodies]
 
     def to_sympy(self) -> list[Any]:

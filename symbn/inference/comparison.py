@@ -9,15 +9,15 @@ from fractions import Fraction
 
 from symbn.algebra.counting import Count
 from symbn.algebra.tree import Expr, Plan, fixed
+from symbn.formats.loading import load
+from symbn.inference.budget import Budget, OverBudget
 from symbn.inference.cost import counted_form, factored_form, has_tally, naive_form
 from symbn.inference.equality import established
-from symbn.inference.question import Question
-from symbn.inference.budget import Budget, OverBudget
 from symbn.inference.possibility import require_possible
+from symbn.inference.question import Question
 from symbn.inference.steps import Form
 from symbn.model.display import Displayable
 from symbn.model.errors import SymbnError
-from symbn.formats.loading import load
 from symbn.model.network import Network
 from symbn.model.variable import Variable
 from symbn.notation.figures import amount
@@ -61,7 +61,10 @@ class Comparison(Displayable):
 
 
 def compare(
-    network: Network, query: str, orders: str | Sequence[str | Sequence[str | Variable]] = (), all: bool = False
+    network: Network,
+    query: str,
+    orders: str | Sequence[str | Sequence[str | Variable]] = (),
+    all: bool = False,
 ) -> Comparison:
     """Count the naive form, the best form and each of `orders`. With `all`, rank every order too."""
     network = load(network)
@@ -78,7 +81,13 @@ def compare(
 
     def row(name: str, order: tuple[Variable, ...] | None, form: Expr, tally: bool) -> Row:
         cost = counted_form(form, tally)
-        return Row(name, order, Form(network, form), cost, Fraction(baseline, cost.multiplies) if cost.multiplies else None)
+        return Row(
+            name,
+            order,
+            Form(network, form),
+            cost,
+            Fraction(baseline, cost.multiplies) if cost.multiplies else None,
+        )
 
     def ordered(order: Sequence[Variable]) -> Row:
         chosen = Question(network, asked, order)
@@ -86,7 +95,9 @@ def compare(
         plans.append((chosen, planned.plan))
         return row("order" if order else "best", planned.order, factored_form(chosen, planned), has_tally(planned))
 
-    rows = [ordered(read_variables(network, order)) for order in ((), *([orders] if isinstance(orders, str) else orders))]
+    rows = [
+        ordered(read_variables(network, order)) for order in ((), *([orders] if isinstance(orders, str) else orders))
+    ]
     equality = established(question, plans)
     ranking = sorted(map(ordered, _every_order(question)), key=lambda row: row.cost.multiplies) if all else []
     return Comparison(

@@ -116,7 +116,12 @@ def tracing(solution: Solution, told: Callable[[Expr], Expr]) -> Iterator[Step]:
         if variable.size > MOST_TERMS:
             yield Step("trace back", reason)
         else:
-            yield Step("trace back", reason, Vector(choice.values, (variable,)), tree.fixed(told(choice.body), choice.states))
+            yield Step(
+                "trace back",
+                reason,
+                Vector(choice.values, (variable,)),
+                tree.fixed(told(choice.body), choice.states),
+            )
     (_, number), ties = next(answer.items()), len(answer.trace.best)
     for states in answer.trace.best:
         several = f"one of {'more than ' * answer.trace.more}{ties} explanations that tie"

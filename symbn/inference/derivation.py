@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 
 from symbn.algebra.planning import Planned
 from symbn.algebra.tree import Expr, Marked, Plan, inlined, rewritten
+from symbn.formats.loading import load
 from symbn.inference.answer import Answer
+from symbn.inference.budget import Budget
 from symbn.inference.conclusion import tracing
 from symbn.inference.cost import Cost, counted_form, factored_form, has_tally, naive_form
 from symbn.inference.elimination import eliminating
 from symbn.inference.enumeration import enumerating
 from symbn.inference.factoring import nests, opening, pushing, shown, subject
-from symbn.inference.question import Question
-from symbn.inference.budget import Budget
 from symbn.inference.possibility import require_possible
+from symbn.inference.question import Question
 from symbn.inference.solution import Solution, has_numbers, is_cheap, missing_numbers
 from symbn.inference.steps import Form, Step
 from symbn.inference.substitution import (
@@ -27,10 +28,8 @@ from symbn.inference.substitution import (
     writable,
     writing_out,
 )
-from symbn.model import limits
 from symbn.model.display import Displayable
 from symbn.model.errors import SymbnError, listing
-from symbn.formats.loading import load
 from symbn.model.network import Network
 from symbn.model.variable import Variable, assignments
 from symbn.notation.queries import read_query, read_variables

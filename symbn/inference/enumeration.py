@@ -70,7 +70,12 @@ def _terms(question: Question, solution: Solution | None, heading: Probability, 
         yield Step("chain rule", "each term is a product" * (not i), term, fixed(heading, states), brief=False)
         if solution:
             yield Step("substitution", "", with_numbers(network, term), brief=False)
-            yield Step("arithmetic", "", solution.number(solution.evaluator.value(fixed(body, states)), {}), brief=False)
+            yield Step(
+                "arithmetic",
+                "",
+                solution.number(solution.evaluator.value(fixed(body, states)), {}),
+                brief=False,
+            )
 
 
 def _tables(question: Question, solution: Solution, heading: Probability, rows: list[States] | None) -> Iterator[Step]:
@@ -82,7 +87,11 @@ def _tables(question: Question, solution: Solution, heading: Probability, rows: 
             terms.setdefault(tuple(states[v] for v in question.axes), []).append(solution.number(products, states))
         reason = f"select the rows that fit the {'evidence' if question.normalised else 'query'}"
         if rows[0]:
-            yield Step("selection", reason, table=tabulated(list(rows[0]), [(heading, values(solution, products))], rows))
+            yield Step(
+                "selection",
+                reason,
+                table=tabulated(list(rows[0]), [(heading, values(solution, products))], rows),
+            )
 
     def total(states: States) -> Cell:
         parts = terms.get(tuple(states.values()), [])

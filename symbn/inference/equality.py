@@ -55,7 +55,9 @@ def equal_by_the_rules(question: Question, plan: Plan) -> bool:
         inside = factors_of(definition.value.body)
         left.subtract(inside)
         holding.subtract(variable for factor in inside for variable in free(factor))
-        if any(holding[v] for v in definition.value.variables) or set(free(definition.value)) != set(definition.named.terms):
+        if any(holding[v] for v in definition.value.variables) or set(free(definition.value)) != set(
+            definition.named.terms
+        ):
             return False
         left[definition.named] += 1
         holding.update(free(definition.named))

@@ -44,7 +44,7 @@ def traced(solution: Solution) -> Trace:
                 numbers = tuple(solution.number(factor, {variable: s}) for s in range(variable.size))
                 choices.append(Choice(variable, node.body, before, numbers, best))
             states[variable] = best[0]
-            grown += [states, *({**states, variable: state} for state in best[1:MOST_TIES + 1] if not more)]
+            grown += [states, *({**states, variable: state} for state in best[1 : MOST_TIES + 1] if not more)]
         partial, more = grown[:MOST_TIES], more or len(grown) > MOST_TIES
     return Trace(choices, [{v: states[v] for v in solution.question.maximised} for states in partial], more)
 

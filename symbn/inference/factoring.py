@@ -6,7 +6,20 @@ from dataclasses import replace
 from symbn.algebra import tree
 from symbn.algebra.evaluation import table_of
 from symbn.algebra.events import Do, Is, Term
-from symbn.algebra.tree import Alpha, Entry, Expr, Marked, Max, Named, Plan, Probability, Sum, fixed, product, summed
+from symbn.algebra.tree import (
+    Alpha,
+    Entry,
+    Expr,
+    Marked,
+    Max,
+    Named,
+    Plan,
+    Probability,
+    Sum,
+    fixed,
+    product,
+    summed,
+)
 from symbn.inference.question import Question, evidence_of
 from symbn.inference.steps import Step, named
 from symbn.model.errors import counted, listing

@@ -14,13 +14,13 @@ from symbn.algebra.evaluation import Evaluator, selected, table_of
 from symbn.algebra.expansion import entry_at_place, places_of
 from symbn.algebra.polynomials import Place, TooLarge, Unknown, free_places
 from symbn.algebra.tree import Entry, Expr, Parameter, Plan
-from symbn.inference.closed_forms import Expanded, Nested
-from symbn.inference.question import Question
+from symbn.formats.loading import load
 from symbn.inference.budget import Budget
+from symbn.inference.closed_forms import Expanded, Nested
 from symbn.inference.possibility import possible_apart
+from symbn.inference.question import Question
 from symbn.model.display import Displayable
 from symbn.model.errors import SymbnError, listing, suggestion
-from symbn.formats.loading import load
 from symbn.model.network import Network
 from symbn.model.numbers import read_number
 from symbn.model.table import Array, Table
@@ -74,7 +74,9 @@ class Formula(Displayable):
             if isinstance(leaf, Entry) and not 0 <= number <= 1:
                 raise SymbnError(f"{Printer(self.network)(leaf)} is a probability, so it lies between 0 and 1.")
         found = {leaf: Factor((), EXACT.numbers(np.array(self._value(leaf, numbers)))) for leaf in self._needed}
-        results = [np.nan if plan is None else _At(self.network, EXACT, found).run(plan).item() for plan in self.plans()]
+        results = [
+            np.nan if plan is None else _At(self.network, EXACT, found).run(plan).item() for plan in self.plans()
+        ]
         exact = [value if value is np.nan else EXACT.fraction(value) for value in results]
         return np.array(exact, dtype=object).reshape([v.size for v in self.question.axes])[()]
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from symbn.algebra.events import Is
 from symbn.algebra.tree import Number, Probability
+from symbn.formats.loading import load
 from symbn.inference.answer import answered
 from symbn.model.display import Displayable
 from symbn.model.errors import SymbnError
-from symbn.formats.loading import load
 from symbn.model.network import Network
 from symbn.model.separation import Path, Separation
 from symbn.model.variable import Variable, size
@@ -68,7 +68,9 @@ def _by_graph(network: Network, left: Path, right: Path, given: Path) -> Indepen
         paths = stops
     else:
         reason = "Independent: every path is blocked." if paths else "Independent: no path joins them."
-    return Independence(network, left, right, given, True, reason, tuple(Route(p, _why_blocked(graph, p)) for p in paths))
+    return Independence(
+        network, left, right, given, True, reason, tuple(Route(p, _why_blocked(graph, p)) for p in paths)
+    )
 
 
 def why_open(graph: Separation, path: Path) -> str:
@@ -111,7 +113,9 @@ def _by_numbers(network: Network, left: Path, right: Path, given: Path) -> Indep
         return Independence(network, left, right, given, True, reason)
     place = np.unravel_index(differing[0], [variable.size for variable in everything])
     states = {variable: Is(variable, int(state)) for variable, state in zip(everything, place, strict=True)}
-    queries = [Probability(*(tuple(states[v] for v in s) for s in (side, given))) for side in (left + right, left, right)]
+    queries = [
+        Probability(*(tuple(states[v] for v in s) for s in (side, given))) for side in (left + right, left, right)
+    ]
     example = tuple((q, Number(answered(network, q, exact=True).to_numpy().item(), role="working")) for q in queries)
     reason = "Not independent: here the joint probability is not the product of the two."
     return Independence(network, left, right, given, False, reason, counterexample=example)

@@ -26,7 +26,13 @@ def require_possible(question: Question, budget: Budget) -> None:
     _support(question, evidence.kept, evidence.axes, budget, ())
 
 
-def _support(question: Question, factors: list[Expr], rows: Collection[object], budget: Budget, unknown: Collection[Table]) -> Factor | None:
+def _support(
+    question: Question,
+    factors: list[Expr],
+    rows: Collection[object],
+    budget: Budget,
+    unknown: Collection[Table],
+) -> Factor | None:
     """Only a factor with a zero can rule anything out, and not even that if its own variable is free to avoid it."""
     network = question.network
     evaluator, risky = Evaluator(network, SUPPORT), []

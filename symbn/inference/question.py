@@ -48,7 +48,11 @@ class Question:
         self.relevant = network.ancestors([*about, *known, *imposed], self.cut)
         reached, owners = self._linked([*about, *imposed]) if self.normalised and absorb else (self.relevant,) * 2
         self.tables = self._tables(owners)  # whose numbers the answer needs
-        linked = [factor for factor in self.conditions if owners is self.relevant or not reached.isdisjoint(self._links(factor))]
+        linked = [
+            factor
+            for factor in self.conditions
+            if owners is self.relevant or not reached.isdisjoint(self._links(factor))
+        ]
         self.kept: list[Expr] = [*self.events, *linked, *self.entries(self.tables)]
         hidden = reached.difference(self._fixed, self.axes, self.released, self.maximised)
         self.hidden = sorted(hidden, key=network.rank.__getitem__)
@@ -75,16 +79,23 @@ class Question:
     def entries(self, tables: Iterable[Table]) -> list[Entry]:
         """Each table as a factor, with the fixed variables in their states."""
         fixed, unfixed = self._fixed.get, self._fixed.keys().isdisjoint
-        plain: dict[Table, Entry] = self.network.derived.setdefault("entries", {})
+        whole = self.network.derived(_whole_tables)
         return [
-            plain.get(table) or plain.setdefault(table, Entry(table.children, table.parents))
+            whole[table]
             if unfixed(table.variables)
-            else Entry(tuple(map(fixed, table.children, table.children)), tuple(map(fixed, table.parents, table.parents)))
+            else Entry(
+                tuple(map(fixed, table.children, table.children)),
+                tuple(map(fixed, table.parents, table.parents)),
+            )
             for table in tables
         ]
 
     def factors_of(self, tables: Iterable[Table]) -> list[Expr]:
-        return [*self.events, *self.conditions, *self.entries(t for t in tables if t.children[0] not in self.cut)]
+        return [
+            *self.events,
+            *self.conditions,
+            *self.entries(t for t in tables if t.children[0] not in self.cut),
+        ]
 
     def summed_in(self, factors: Iterable[Expr]) -> list[Variable]:
         """The hidden variables of some factors, causes first."""
@@ -126,7 +137,10 @@ class Question:
         if len({*about, *known}) < len(about) + len(known):
             targets, given = _once(targets), _once(given)
             shared = {v for v, times in Counter(_variables(targets + given)).items() if times > 1}
-        sides = (targets, self.asked, self.wanted, self.events), (given, self.rows, self.observed, self.conditions)
+        sides = (
+            (targets, self.asked, self.wanted, self.events),
+            (given, self.rows, self.observed, self.conditions),
+        )
         for terms, ranging, fixed, indicators in sides:
             for term in terms:
                 if isinstance(term, Do):
@@ -171,7 +185,9 @@ class Question:
         """The unobserved variables that factors link to the query, and the variables whose factors those are."""
         network, relevant = self.network, self.relevant.difference(self.cut) if self.cut else self.relevant
         seen, owners = {*about, *self.observed, *self.rows}, set()
-        stack = [variable for variable in dict.fromkeys(about) if variable not in self.observed and variable not in self.rows]
+        stack = [
+            variable for variable in dict.fromkeys(about) if variable not in self.observed and variable not in self.rows
+        ]
         events = [self._links(condition) for condition in self.conditions]
         for variable in stack:  # which grows as it is walked
             for owner in (variable, *network.children[variable]):
@@ -190,7 +206,9 @@ class Question:
         allowed, seen = {*self.hidden, *self.maximised}, set()
         for variable in self.imposed:
             if variable not in allowed:
-                raise SymbnError(f"The order names {variable}, which is in the query. Only hidden variables are summed out.")
+                raise SymbnError(
+                    f"The order names {variable}, which is in the query. Only hidden variables are summed out."
+                )
             if variable in seen:
                 raise SymbnError(f"The order names {variable} twice. Name it once.")
             if variable not in self.maximised and not seen.isdisjoint(self.maximised):
@@ -202,6 +220,10 @@ def evidence_of(query: Probability) -> Probability:
     """The probability of what a query is given, with its interventions still in force."""
     seen = tuple(term for term in query.given if not isinstance(term, Do))
     return Probability(seen, tuple(term for term in query.given if isinstance(term, Do)))
+
+
+def _whole_tables(network: Network) -> dict[Table, Entry]:
+    return {table: Entry(table.children, table.parents) for table in network.tables}
 
 
 def _variables(terms: tuple[Term, ...]) -> list[Variable]:

@@ -30,7 +30,9 @@ class Response(Displayable):
         scale = max(d, c + d)
         noise = 0 if self.answer.exact else Fraction(1, 10**12)
         sizes = (self.answer.value, self.answer.value, Fraction(1), Fraction(1))
-        return tuple(x / scale if abs(x) > noise * size else Fraction() for x, size in zip((a, b, c, d), sizes, strict=True))
+        return tuple(
+            x / scale if abs(x) > noise * size else Fraction() for x, size in zip((a, b, c, d), sizes, strict=True)
+        )
 
     @property
     def derivative(self) -> float:

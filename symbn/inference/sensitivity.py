@@ -1,7 +1,7 @@
 """How much the answer moves with each table entry, while the rest of the entry's row keeps its proportions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -14,13 +14,13 @@ from symbn.algebra.evaluation import selected, table_of
 from symbn.algebra.expansion import entry_at_place, places_of
 from symbn.algebra.gradient import gradients
 from symbn.algebra.tree import Entry, Number
+from symbn.formats.loading import load
+from symbn.inference.budget import Budget
 from symbn.inference.question import Question
 from symbn.inference.response import Response
-from symbn.inference.budget import Budget
 from symbn.inference.solution import Solution, is_cheap
 from symbn.model.display import Displayable
 from symbn.model.errors import SymbnError
-from symbn.formats.loading import load
 from symbn.model.network import Network
 from symbn.model.numbers import read_number
 from symbn.model.table import Array, Table
@@ -37,7 +37,10 @@ class Slope:
     entry: str
     value: float
     derivative: float
-    node: Entry
+    node: Entry = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.entry
 
 
 class Sensitivity(Displayable):

@@ -61,7 +61,9 @@ class Solution:
         at, (variables, values) = self.question.wanted, self.posterior
         return selected(values, [at.get(variable, variable) for variable in variables]) if at else self.posterior
 
-    def number(self, factor: Factor, states: dict[Variable, int], role: Literal["working", "answer"] = "working") -> Number:
+    def number(
+        self, factor: Factor, states: dict[Variable, int], role: Literal["working", "answer"] = "working"
+    ) -> Number:
         value = selected(factor.values, [Is(v, states[v]) for v in factor.variables]).values.item()
         return Number(self.arithmetic.fraction(value), self.arithmetic.exact, role)
 

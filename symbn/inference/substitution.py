@@ -30,7 +30,10 @@ def writing_out(question: Question, plan: Plan) -> Iterator[Step]:
         yield Step("expansion", "write the sums out", shown(question, terms), brief=False)
     else:
         terms_count = amount(size(question.hidden + question.maximised))
-        yield Step("expansion", f"written out and multiplied out, this has {terms_count} terms, so they are not shown")
+        yield Step(
+            "expansion",
+            f"written out and multiplied out, this has {terms_count} terms, so they are not shown",
+        )
 
 
 def numbers_at(question: Question, plan: Plan, states: States) -> Expr:
@@ -87,7 +90,12 @@ def _other_states(solution: Solution) -> Iterator[Step]:
                 numbers = numbers_at(question, plan, {variable: state})
                 yield Step("substitution", reason, shown(question, numbers), left)
                 left, reason = None, ""
-            yield Step("arithmetic", reason, shown(question, solution.number(solution.weights, {variable: state})), left)
+            yield Step(
+                "arithmetic",
+                reason,
+                shown(question, solution.number(solution.weights, {variable: state})),
+                left,
+            )
 
 
 def _by_table(solution: Solution) -> Iterator[Step]:
@@ -113,15 +121,15 @@ def bayes_applies(question: Question) -> bool:
         return False
     prior, likelihood = question.kept
     cause = tuple(question.asked + question.released)
-    return (
-        not question.cut
-        and prior == Entry(cause)
-        and likelihood == Entry(tuple(question.observed.values()), cause)
-    )
+    return not question.cut and prior == Entry(cause) and likelihood == Entry(tuple(question.observed.values()), cause)
 
 
 def bayes_rule(question: Question, solution: Solution | None) -> Iterator[Step]:
-    network, (prior, likelihood), (cause,) = question.network, question.kept, question.asked + question.released
+    network, (prior, likelihood), (cause,) = (
+        question.network,
+        question.kept,
+        question.asked + question.released,
+    )
     both, evidence = product(likelihood, prior), Probability(question.query.given)
     rule = "definition of conditional probability"
     yield Step(rule, rule, Ratio(joint(question, question.query.targets), evidence))

@@ -1,16 +1,18 @@
 """A Bayesian network. A joint table is a network with a single table."""
 
 import heapq
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from symbn.model.display import Displayable
 from symbn.model.errors import SymbnError, counted, listing, notice, suggestion
 from symbn.model.numbers import read_number
 from symbn.model.table import Table
 from symbn.model.variable import Variable, size
+
+T = TypeVar("T")
 
 
 class Network(Displayable):
@@ -28,11 +30,20 @@ class Network(Displayable):
         self.tables = tuple(dict.fromkeys(self.table_of[variable] for variable in self.rank))
         self.is_joint = len(self.tables[0].children) > 1
         self.has_numbers = all(table.floats is not None for table in self.tables)
-        # What higher layers work out from the network alone, such as its index of names.
-        self.derived: dict[str, Any] = {}
+        self._derived: dict[object, Any] = {}
         if rescaled := [row for table in self.tables for row in table.rescaled]:
             others = f", as were {counted(len(rescaled) - 1, 'other row')}" if rescaled[1:] else ""
             notice(f"{rescaled[0]}. That is only rounding, so it was rescaled to 1{others}.")
+
+    def derived(self, make: Callable[..., T], *options: object) -> T:
+        """`make(network, *options)`, made once: for what higher layers work out from the network alone."""
+        if (key := (make, options)) not in self._derived:
+            self._derived[key] = make(self, *options)
+        found: T = self._derived[key]
+        return found
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_derived": {}}
 
     def parents(self, variable: Variable) -> tuple[Variable, ...]:
         return self.table_of[variable].parents

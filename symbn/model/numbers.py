@@ -20,8 +20,7 @@ def read_decimal(text: str) -> Decimal:
     digits, exponent, percent = match.groups("0")
     if len(digits) > limits.DIGITS or len(exponent) > 20 or abs(int(exponent)) > limits.EXPONENT:
         raise SymbnError(
-            f"{shorten(text, 30)} is past the limit of {limits.DIGITS:,} digits "
-            f"and exponents of {limits.EXPONENT:,}."
+            f"{shorten(text, 30)} is past the limit of {limits.DIGITS:,} digits and exponents of {limits.EXPONENT:,}."
         )
     return Decimal(f"{digits}e{int(exponent) - 2 * len(percent)}")
 

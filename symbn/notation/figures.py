@@ -39,6 +39,8 @@ def figures(number: Number, style: Style) -> Figures:
     while value < 1 and rounded(value, digits) == 1 and digits < (30 if exact else _FLOAT):
         digits += 1
     shown = rounded(value, digits)
+    if not exact and shown == rounded(value, _FLOAT - 2):  # 0.945 needs no zeros after it
+        return _written(shown, rounded=False)._replace(rounded=True)
     return _written(Decimal(f"{shown:.{digits - 1}e}"), rounded=True)
 
 

@@ -44,10 +44,7 @@ class Names:
 
     @staticmethod
     def of(network: Network) -> "Names":
-        if "names" not in network.derived:
-            network.derived["names"] = Names(network.variables.values())
-        names: Names = network.derived["names"]
-        return names
+        return network.derived(_names)
 
     def exactly(self, name: str) -> Variable | None:
         return self._exact.get(name)
@@ -88,7 +85,10 @@ class Names:
         found = [i for i, state in enumerate(variable.states) if folded(state) == key]
         if not found and (truth := variable.truth):
             own = [folded(name) for name in (variable.name, variable.short or variable.name[0])]
-            pairs = [*TRUE_FALSE, *((plus + n, minus + n) for n in own for plus in ("", "+") for minus in "¬~!-")]
+            pairs = [
+                *TRUE_FALSE,
+                *((plus + n, minus + n) for n in own for plus in ("", "+") for minus in "¬~!-"),
+            ]
             found = [truth[pair.index(key)] for pair in pairs if key in pair][:1]  # so F=f is false
         if not found and word.isalpha():
             found = [i for i, state in enumerate(variable.states) if folded(state).startswith(key)]
@@ -159,3 +159,7 @@ class Names:
             for i, state in enumerate(variable.states):
                 index[folded(state)].append(Is(variable, i))
         return index
+
+
+def _names(network: Network) -> Names:
+    return Names(network.variables.values())

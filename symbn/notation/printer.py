@@ -37,7 +37,7 @@ def joined(pieces: Iterable[Piece]) -> str:
 class Printer:
     def __init__(self, network: Network, style: Style | None = None, spelling: Spelling = TEXT) -> None:
         self.style, self.spell = style or Style(), spelling
-        self.words = Words.of(network, self.style.names == "short", spelling.typeset)
+        self.words = network.derived(Words, self.style.names == "short", spelling.typeset)
         self.rounded = False  # whether the last expression had a number rounded
         self._out: list[Piece] = []
         self._bound: dict[Variable, int] = {}
@@ -265,7 +265,11 @@ class Printer:
             indices = [self.spell.word(*self.words.index(variable)) for variable in expr.variables]
         for i, index in enumerate(indices):
             self._before.cut = 4 * self._depth + 3 if i else self._before.cut
-            width = max(1.9 if sign == "max" else 1.45, 0.85 * self.spell.width(index)) + 0.25 if self.spell.typeset else None
+            width = (
+                max(1.9 if sign == "max" else 1.45, 0.85 * self.spell.width(index)) + 0.25
+                if self.spell.typeset
+                else None
+            )
             self._put(self.spell(sign, index), width)
         for variable in expr.variables:
             self._bound[variable] = self._bound.get(variable, 0) + 1

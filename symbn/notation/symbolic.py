@@ -7,7 +7,6 @@ from typing import Any
 import sympy
 
 from symbn.algebra import tree
-from symbn.algebra.events import Is
 from symbn.algebra.expansion import entry_at_place, length, written_out
 from symbn.algebra.tree import Entry, Expr
 from symbn.model.errors import SymbnError
@@ -85,10 +84,11 @@ class Shaped(sympy.Expr):  # type: ignore[misc]
 
 def symbol(network: Network, leaf: Expr) -> Any:
     """The symbol of a table entry, or of any other leaf."""
-    made: dict[Expr, Any] = network.derived.setdefault("symbols", {})
-    if leaf not in made:
-        made[leaf] = Typeset(Printer(network)(leaf), Printer(network, spelling=LATEX)(leaf))
-    return made[leaf]
+    return network.derived(_symbol, leaf)
+
+
+def _symbol(network: Network, leaf: Expr) -> Any:
+    return Typeset(Printer(network)(leaf), Printer(network, spelling=LATEX)(leaf))
 
 
 def symbol_named(network: Network, text: str) -> Any:

@@ -13,22 +13,19 @@ from symbn.notation.parser import is_terminal
 class Words:
     """Each word comes with whether it needs quotes."""
 
-    def __init__(self, names: Names, short: bool, subscripts: bool) -> None:
-        self.names, self.short, self.subscripts = names, short, subscripts
+    def __init__(self, network: Network, short: bool, subscripts: bool) -> None:
+        self.names, self.short, self.subscripts = Names.of(network), short, subscripts
         self._variables: dict[Variable, tuple[str, bool]] = {}
         self._lower: dict[Variable, str | None] = {}
         self._truths: dict[Variable, str | None] = {}
 
-    @staticmethod
-    def of(network: Network, short: bool, subscripts: bool) -> "Words":
-        key = f"words {short} {subscripts}"
-        words: Words = network.derived.setdefault(key, Words(Names.of(network), short, subscripts))
-        return words
-
     def variable(self, variable: Variable) -> tuple[str, bool]:
         if variable not in self._variables:
             label = variable.short if self.short and variable.short else variable.name
-            options = [re.sub(r"^([A-Za-z])([0-9]+)$", r"\1_\2", label)] * self.subscripts + [label, variable.name]
+            options = [re.sub(r"^([A-Za-z])([0-9]+)$", r"\1_\2", label)] * self.subscripts + [
+                label,
+                variable.name,
+            ]
             word = next((word for word in options if _reads(self.names.meaning, word) is variable), None)
             self._variables[variable] = (word, False) if word else (variable.name, True)
         return self._variables[variable]

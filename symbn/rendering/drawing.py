@@ -23,7 +23,11 @@ _SVG_STYLE = """.symbn text { fill: var(--ink, #1c1e21); font: 13px Helvetica, A
 .symbn .evidence rect { fill: var(--evidence, #c5ddf7) }
 .symbn .dropped rect { stroke: var(--faint, #6b727b); stroke-dasharray: 4 3 }
 .symbn .dropped text { fill: var(--faint, #6b727b) }"""
-_TIKZ_ROLES = {"query": ", very thick, fill=yellow!30", "evidence": ", fill=blue!15", "dropped": ", dashed, gray"}
+_TIKZ_ROLES = {
+    "query": ", very thick, fill=yellow!30",
+    "evidence": ", fill=blue!15",
+    "dropped": ", dashed, gray",
+}
 _DOT_ROLES = {
     "query": ', style=filled, fillcolor="#ffe3a3", penwidth=2.5',
     "evidence": ', style=filled, fillcolor="#c5ddf7"',
@@ -43,9 +47,14 @@ def layout(picture: Picture) -> Layout:
     variables = list(picture.network.variables.values())
     if len(variables) > MOST:
         raise SymbnError(f"A drawing has at most {MOST:,} variables. Write .dot, and lay that out with Graphviz.")
-    graph = extra("pygraphviz", "draw", "A drawing").AGraph(directed=True, ranksep=0.4, nodesep=0.25, nslimit=5, mclimit=0.5)
+    graph = extra("pygraphviz", "draw", "A drawing").AGraph(
+        directed=True, ranksep=0.4, nodesep=0.25, nslimit=5, mclimit=0.5
+    )
     numbers = {variable: str(number) for number, variable in enumerate(variables)}
-    widths = {v: max(_HEIGHT, 14 + sum(9.5 if c.isupper() else 7 if c.isascii() else 12 for c in visible(v.name))) for v in variables}
+    widths = {
+        v: max(_HEIGHT, 14 + sum(9.5 if c.isupper() else 7 if c.isascii() else 12 for c in visible(v.name)))
+        for v in variables
+    }
     for variable, number in numbers.items():
         shape = "circle" if widths[variable] == _HEIGHT else "box"
         graph.add_node(number, label="", shape=shape, style="rounded", width=widths[variable] / 72, height=_HEIGHT / 72)
@@ -57,7 +66,12 @@ def layout(picture: Picture) -> Layout:
         return float(x), float(y)
 
     nodes = [
-        (variable.name, picture.roles.get(variable, "hidden"), point(graph.get_node(n).attr["pos"]), widths[variable])
+        (
+            variable.name,
+            picture.roles.get(variable, "hidden"),
+            point(graph.get_node(n).attr["pos"]),
+            widths[variable],
+        )
         for variable, n in numbers.items()
     ]
     curves = ([point(text) for text in edge.attr["pos"].replace("\\\n", "").split()] for edge in graph.edges())

@@ -28,7 +28,9 @@ def write(page: Page, style: Style) -> str:
         laid = drawing.for_a_page(block)
         return Markup(drawing.svg(laid) if laid else "")
 
-    environment = Environment(loader=PackageLoader("symbn.rendering", ""), autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment = Environment(
+        loader=PackageLoader("symbn.rendering", ""), autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
     return environment.get_template("page.html.jinja").render(
         page=page,
         kind=lambda block: type(block).__name__,

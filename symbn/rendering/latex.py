@@ -71,7 +71,9 @@ def aligned(found: Sequence[Line], room: float, newline: str) -> list[str]:
     def text(line: Line) -> str:
         """A page may end within a long line, but not between its first rows."""
         first, *rest = list(line_rows(line)) or [""]
-        return first + "".join(f" {newline}{'*' * (newline != MARKDOWN_ROW and i < 2)}\n{row}" for i, row in enumerate(rest))
+        return first + "".join(
+            f" {newline}{'*' * (newline != MARKDOWN_ROW and i < 2)}\n{row}" for i, row in enumerate(rest)
+        )
 
     return list(map(text, found))
 
@@ -89,7 +91,11 @@ class _Writer:
             case document.Paragraph(parts):
                 yield self.flowed(parts)
             case document.Items(items) if items:
-                yield from (r"\begin{itemize}", *(rf"\item {self.flowed(item)}" for item in items), r"\end{itemize}")
+                yield from (
+                    r"\begin{itemize}",
+                    *(rf"\item {self.flowed(item)}" for item in items),
+                    r"\end{itemize}",
+                )
             case document.Equations(steps):
                 yield from self.equations(list(lines(steps, self.printer)))
             case Grid():
@@ -111,7 +117,11 @@ class _Writer:
         return tex.as_text(item) if isinstance(item, str) else f"${joined(inline(item, self.in_cells))}$"
 
     def measure(self, item: Inline) -> float:
-        return tex.ems(tex.as_text(item).replace(" ", ".")) if isinstance(item, str) else width(inline(item, self.in_cells))
+        return (
+            tex.ems(tex.as_text(item).replace(" ", "."))
+            if isinstance(item, str)
+            else width(inline(item, self.in_cells))
+        )
 
     def equations(self, found: list[Line]) -> Iterator[str]:
         for start in range(0, len(found), _LINES):
@@ -144,7 +154,13 @@ class _Writer:
             while batch := list(itertools.islice(rows, _ROWS)):
                 stretch = r"\renewcommand{\arraystretch}{1.3}" * (r"\frac" in "".join(batch))
                 yield rf"\begingroup{size}{stretch}\begin{{tabular}}[t]{{{'l' * len(grid.header)}}}"
-                yield from (*title, r"\toprule", " & ".join(map(self.cell, grid.header)) + r" \\", r"\midrule", *batch)
+                yield from (
+                    *title,
+                    r"\toprule",
+                    " & ".join(map(self.cell, grid.header)) + r" \\",
+                    r"\midrule",
+                    *batch,
+                )
                 yield r"\bottomrule\end{tabular}\endgroup\hspace{1.5em}"
         yield r"\unskip\unskip\par\endgroup\medskip"
 
@@ -153,6 +169,14 @@ class _Writer:
             """A person's line may have no space at which to break."""
             return r"\allowbreak{}".join(tex.as_text(part[i : i + 8]) for i in range(0, len(part), 8))
 
-        before, faulty, after = text[:start].lstrip()[-200:], shorten(text[start:end], 400), shorten(text[end:], 200)
-        marked = rf"{{\upshape\rmfamily\bfseries {typed(faulty)}}}" if len(faulty) > 24 else rf"\underline{{{tex.as_text(faulty)}}}"
+        before, faulty, after = (
+            text[:start].lstrip()[-200:],
+            shorten(text[start:end], 400),
+            shorten(text[end:], 200),
+        )
+        marked = (
+            rf"{{\upshape\rmfamily\bfseries {typed(faulty)}}}"
+            if len(faulty) > 24
+            else rf"\underline{{{tex.as_text(faulty)}}}"
+        )
         return rf"\begin{{quote}}\raggedright\small {number}:\ \ttfamily {typed(before)}{marked}{typed(after)}\end{{quote}}"

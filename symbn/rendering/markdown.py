@@ -57,7 +57,9 @@ def _block(block: Block, printer: Printer) -> Iterator[str]:
         case document.Quote(quoted):
             for number, text, _, span in quoted:
                 if span:
-                    before, faulty, after = map(_escaped, (text[: span[0]].lstrip(), text[slice(*span)], text[span[1] :]))
+                    before, faulty, after = map(
+                        _escaped, (text[: span[0]].lstrip(), text[slice(*span)], text[span[1] :])
+                    )
                     yield f"> Line {number}: <code>{before}<b><ins>{faulty}</ins></b>{after}</code>"
         case document.Picture() if laid := drawing.for_a_page(block, quiet=True):
             yield f"![the network](data:image/svg+xml;base64,{base64.b64encode(drawing.svg(laid).encode()).decode()})"

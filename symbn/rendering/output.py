@@ -65,12 +65,16 @@ def write(result: Any, path: str | PathLike[str], format: str | None = None, **o
         return write_bytes(path, pdf.compiled(text) if ending == "pdf" else text.encode())
     format = format or ending or "text"
     # A spreadsheet needs the mark to know UTF-8.
-    return write_bytes(path, (render(result, format, **options) + "\n").encode("utf-8-sig" if format == "csv" else "utf-8"))
+    return write_bytes(
+        path, (render(result, format, **options) + "\n").encode("utf-8-sig" if format == "csv" else "utf-8")
+    )
 
 
 def _style(options: dict[str, Any]) -> Style:
     if unknown := [name for name in options if name not in Style.__dataclass_fields__]:
-        raise SymbnError(f"There is no option {unknown[0]}. The options are {listing(list(Style.__dataclass_fields__))}.")
+        raise SymbnError(
+            f"There is no option {unknown[0]}. The options are {listing(list(Style.__dataclass_fields__))}."
+        )
     return Style(**options)
 
 

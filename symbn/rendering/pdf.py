@@ -28,5 +28,7 @@ def compiled(latex: str) -> bytes:
             raise SymbnError(f"{Path(engine).name} did not finish: {error}. Write .tex or .html instead.") from None
         if run.returncode or not Path(folder, "page.pdf").exists():
             cause = re.search(r"^! (.*)", run.stdout.decode(errors="replace"), re.MULTILINE)
-            raise SymbnError(f"{Path(engine).name} failed: {cause[1] if cause else 'no PDF'} Write .tex or .html instead.")
+            raise SymbnError(
+                f"{Path(engine).name} failed: {cause[1] if cause else 'no PDF'} Write .tex or .html instead."
+            )
         return Path(folder, "page.pdf").read_bytes()

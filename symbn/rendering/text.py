@@ -18,7 +18,18 @@ from symbn.rendering.setting import fitted, inline, lines, width, wrapped
 BOLD, DIM, RED, CYAN = "1", "2", "31", "36"
 _GAP = 3  # between columns
 _PLAIN = str.maketrans(
-    {"→": "->", "←": "<-", "×": "*", "−": "-", "≈": "~=", "…": "...", "─": "-", "α": "alpha", "Σ": "sum", "¬": "~"}
+    {
+        "→": "->",
+        "←": "<-",
+        "×": "*",
+        "−": "-",
+        "≈": "~=",
+        "…": "...",
+        "─": "-",
+        "α": "alpha",
+        "Σ": "sum",
+        "¬": "~",
+    }
     | {"∧": "and", "∨": "or", "≠": "!=", "⟨": "<", "⟩": ">", "∝": "propto", "•": "*", "⊥": "_|_", "∏": "prod"}
 )
 
@@ -115,7 +126,9 @@ class _Writer:
         """The faulty part of a line, with as much round it as fits."""
         margin = f"{number:>4} | "
         room = self.room - len(margin) - 6
-        before, faulty, after = (self.prose(part.expandtabs(1)) for part in (text[: span[0]], text[span[0] : span[1]], text[span[1] :]))
+        before, faulty, after = (
+            self.prose(part.expandtabs(1)) for part in (text[: span[0]], text[span[0] : span[1]], text[span[1] :])
+        )
         before, faulty = before.lstrip(), faulty[: room - 10]
         kept = max(10, room - len(faulty) - min(len(after), 10))
         before = before if len(before) <= kept else "..." + before[-kept:]

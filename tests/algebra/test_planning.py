@@ -91,7 +91,10 @@ def test_the_counts_are_what_is_carried_out(seed):
     derivation = symbn.derive(network, random_query(random, model).text)
     Counted.multiplies = Counted.additions = 0
     Evaluator(network, Counting()).value(derivation.factored.expression)
-    assert (Counted.multiplies, Counted.additions) == (derivation.cost.factored.multiplies, derivation.cost.factored.additions)
+    assert (Counted.multiplies, Counted.additions) == (
+        derivation.cost.factored.multiplies,
+        derivation.cost.factored.additions,
+    )
 
 
 @pytest.mark.parametrize("seed", range(6))

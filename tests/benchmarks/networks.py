@@ -11,8 +11,32 @@ from random import Random
 import symbn
 from symbn.notation.names import quoted
 
-NAMES = """cancer earthquake survey asia sachs child insurance water alarm mildew barley hailfinder hepar2 win95pts
-pathfinder munin1 andes diabetes pigs link munin2 munin3 munin4 munin""".split()
+NAMES = [
+    "cancer",
+    "earthquake",
+    "survey",
+    "asia",
+    "sachs",
+    "child",
+    "insurance",
+    "water",
+    "alarm",
+    "mildew",
+    "barley",
+    "hailfinder",
+    "hepar2",
+    "win95pts",
+    "pathfinder",
+    "munin1",
+    "andes",
+    "diabetes",
+    "pigs",
+    "link",
+    "munin2",
+    "munin3",
+    "munin4",
+    "munin",
+]
 EVIDENCE = ("one", "three", "a tenth", "half the leaves")
 
 

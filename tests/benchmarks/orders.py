@@ -36,7 +36,9 @@ def with_cotengra(inputs, sizes, output):
 
 def min_fill(inputs, hidden):
     """The textbook heuristic, written apart from symbn's own. Ties go to the fewest neighbours."""
-    graph = {index: set().union(*(scope for scope in inputs if index in scope)) - {index} for s in inputs for index in s}
+    graph = {
+        index: set().union(*(scope for scope in inputs if index in scope)) - {index} for s in inputs for index in s
+    }
     left, order = list(hidden), []
     while left:
         best = min(left, key=lambda v: (sum(len(graph[v] - graph[u]) - 1 for u in graph[v]), len(graph[v])))
@@ -48,7 +50,9 @@ def min_fill(inputs, hidden):
 
 
 def run(options):
-    print("| network | multiplies | min-fill ÷ symbn | greedy ÷ symbn | symbn ÷ cotengra | derive with LaTeX − query, s |")
+    print(
+        "| network | multiplies | min-fill ÷ symbn | greedy ÷ symbn | symbn ÷ cotengra | derive with LaTeX − query, s |"
+    )
     print("|---|--:|--:|--:|--:|--:|")
     rows, unlimited = [], symbn.Budget(1e30, 1e30)
     for name in options.networks:
@@ -62,7 +66,10 @@ def run(options):
         # Every planner gets the same factors, after symbn's pruning.
         inputs = [tuple(variable.name for variable in free(factor)) for factor in derivation.question.kept]
         sizes = {index: network.variables[index].size for scope in inputs for index in scope}
-        output, ours = tuple(v.name for v in derivation.question.axes), max(1, derivation.cost.factored.multiplies)
+        output, ours = (
+            tuple(v.name for v in derivation.question.axes),
+            max(1, derivation.cost.factored.multiplies),
+        )
         filled = symbn.compare(network, text, [min_fill(inputs, [v.name for v in derivation.question.hidden])])
         counts = [filled.orders[0].cost.multiplies]
         for peer in (with_opt_einsum, with_cotengra):

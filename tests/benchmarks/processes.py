@@ -46,7 +46,9 @@ def run(options):
     print("| process | s |\n|---|--:|")
     print(f"| pyAgrum script on alarm | {seconds('-c', PYAGRUM, alarm):.2f} |")
     print(f"| pgmpy script on alarm | {seconds('-c', PGMPY, alarm, runs=3):.2f} |")
-    print(f"| `symbn query` on alarm | {seconds('-m', 'symbn', 'query', alarm, 'P(HYPOVOLEMIA | CVP=HIGH, BP=LOW)'):.2f} |")
+    print(
+        f"| `symbn query` on alarm | {seconds('-m', 'symbn', 'query', alarm, 'P(HYPOVOLEMIA | CVP=HIGH, BP=LOW)'):.2f} |"
+    )
     print("\n| command | burglary, s | munin, s |\n|---|--:|--:|")
     for command, small, big in [
         ("query", ["P(b | j, m)"], [large]),
@@ -60,7 +62,9 @@ def run(options):
     ]:
         cells = []
         for net, query, arguments in (("burglary", "P(b | j, m)", small), (munin, large, big)):
-            work = symbn.derive(network_of("munin") if net == munin else net, query).render() if command == "check" else ""
+            work = (
+                symbn.derive(network_of("munin") if net == munin else net, query).render() if command == "check" else ""
+            )
             cells.append(f"{seconds('-m', 'symbn', command, net, *arguments, runs=3, stdin=work.encode()):.2f}")
         print(f"| `{command}` | {' | '.join(cells)} |", flush=True)
 
@@ -70,5 +74,8 @@ def run(options):
         largest = size(Question(network, read_query(network, text)).planned(small=SMALL).largest)
         tracemalloc.start()
         symbn.query(network, text)
-        print(f"| {name} | {8 * largest / 1e6:.1f} | {tracemalloc.get_traced_memory()[1] / 1e6:.1f} |", flush=True)
+        print(
+            f"| {name} | {8 * largest / 1e6:.1f} | {tracemalloc.get_traced_memory()[1] / 1e6:.1f} |",
+            flush=True,
+        )
         tracemalloc.stop()

@@ -41,4 +41,7 @@ def run(options):
             print(f"| {shape}: {failure} | | | | |")
         for stage, *measures in zip(STAGES, *(results for results, _ in runs), strict=False):
             few, many, small, large = measures
-            print(f"| {shape}, {stage} | {many:.2f} | {many / few:.1f} | {large / 1e6:.0f} | {large / small:.1f} |", flush=True)
+            print(
+                f"| {shape}, {stage} | {many:.2f} | {many / few:.1f} | {large / 1e6:.0f} | {large / small:.1f} |",
+                flush=True,
+            )

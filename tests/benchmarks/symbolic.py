@@ -62,11 +62,16 @@ def run(options):
         network, found = network_of(name), []
         for target, evidence in (draw(name, options.seed, kind, n) for kind in EVIDENCE for n in range(options.draws)):
             text = as_text(target, evidence).replace(" |", f'="{network.variables[target].states[0]}" |', 1)
-            found.append(best_time(lambda t=text: slow(network, t))[0] / best_time(lambda t=text: symbn.query(network, t))[0])
+            found.append(
+                best_time(lambda t=text: slow(network, t))[0] / best_time(lambda t=text: symbn.query(network, t))[0]
+            )
         return f"{geometric_mean(found):.1f} | {max(found):.1f}"
 
     print("| against one query in floats | geometric mean | worst |\n|---|--:|--:|")
     for name in ("hepar2", "andes", "munin"):
         print(f"| all derivatives, {name} | {ratio(name, symbn.sensitivity)} |", flush=True)
     for name in ("alarm", "hepar2", "win95pts"):
-        print(f"| `--exact`, {name} | {ratio(name, lambda network, text: symbn.query(network, text, exact=True))} |", flush=True)
+        print(
+            f"| `--exact`, {name} | {ratio(name, lambda network, text: symbn.query(network, text, exact=True))} |",
+            flush=True,
+        )

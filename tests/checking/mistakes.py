@@ -35,7 +35,11 @@ def _flipped(word):
 
 
 def missing_factor(random, line):
-    found = [m for m in _entries(line) if line[m.end() : m.end() + 2] in (" P", " Σ") or line[m.start() - 2 : m.start()] == ") "]
+    found = [
+        m
+        for m in _entries(line)
+        if line[m.end() : m.end() + 2] in (" P", " Σ") or line[m.start() - 2 : m.start()] == ") "
+    ]
     return _at(random.choice(found), "") if found else None
 
 
@@ -89,7 +93,9 @@ def not_normalized(random, line):
 
 
 def swapped_digits(random, line):
-    found = [m for m in re.finditer(r"(?=([1-9])(?!\1)([1-9]))", line) if "." in line[max(0, m.start() - 4) : m.start()]]
+    found = [
+        m for m in re.finditer(r"(?=([1-9])(?!\1)([1-9]))", line) if "." in line[max(0, m.start() - 4) : m.start()]
+    ]
     at = random.choice(found).start() if found else None
     return None if at is None else line[:at] + line[at + 1] + line[at] + line[at + 2 :]
 
@@ -99,7 +105,15 @@ def arithmetic(random, line):
     return _at(match, f"{float(match[0]) * random.uniform(0.5, 0.95):.6f}")
 
 
-SYMBOLIC = [missing_factor, extra_factor, missing_sum, out_of_scope, complement, wrong_entry, reversed_conditional]
+SYMBOLIC = [
+    missing_factor,
+    extra_factor,
+    missing_sum,
+    out_of_scope,
+    complement,
+    wrong_entry,
+    reversed_conditional,
+]
 BY_RULE = {
     "chain rule": [*SYMBOLIC, false_independence, not_normalized],
     "distributive law": [*SYMBOLIC, false_independence, not_normalized],
@@ -174,7 +188,10 @@ def cases(seed, count):
                 target = lines[0][1][2]
                 differs = value(model, changed, target) != value(model, line, target)
                 if mistake is not_normalized and "P(" not in line.rpartition("= ")[2]:  # Z may happen to be 1
-                    answer = symbn.query(network, [old for _, old in lines[: index + 1] if old[0] == "P"][-1].partition(" =")[0])
+                    answer = symbn.query(
+                        network,
+                        [old for _, old in lines[: index + 1] if old[0] == "P"][-1].partition(" =")[0],
+                    )
                     differs = abs(value(model, changed, target)[0] - float(answer)) > 1e-5
                 yield Case(network, text, index + 1, mistake.__name__.replace("_", "-"), differs)
                 count -= 1

@@ -10,7 +10,11 @@ from oracle import EVERYTHING, SHARED, needs_shared, random_model, random_query
 import symbn
 
 SOLUTIONS = SHARED / "solutions"
-CASES = list(csv.reader((SOLUTIONS / "expected.tsv").read_text().splitlines()[1:], delimiter="\t")) if SHARED.is_dir() else []
+CASES = (
+    list(csv.reader((SOLUTIONS / "expected.tsv").read_text().splitlines()[1:], delimiter="\t"))
+    if SHARED.is_dir()
+    else []
+)
 
 
 def outcome(network, text, **options):
@@ -59,7 +63,7 @@ RIGHT = [
     "\\begin{tabular}{|c|c|}\\hline\n$A$ & $P(j \\mid A)$ \\\\ \\hline\nT & 0.9 \\\\\nF & 0.05\n\\end{tabular}",
     "P(b | a, e) ≠ P(b | a)\nP(b | a, e) < P(b | a)",
     "P(b | j, m) ≈ 0.3",
-    "P(b | j, m) ≈ 2/7 ",
+    "P(b | j, m) ≈ 27/95",
     "Given B = true, find P(j | b) = ?\nP(j | b) = 0.849",
     "P(j | soft(A, 1, 0)) = P(j | do(a)) = 0.9",
 ]
@@ -67,7 +71,7 @@ RIGHT = [
 
 @pytest.mark.parametrize("text", RIGHT)
 def test_sound_work_passes_however_it_is_written(burglary, text):
-    report = symbn.check(burglary, text.replace("2/7 ", "27/95"))
+    report = symbn.check(burglary, text)
     assert report.verdict == "right", report
 
 
@@ -97,7 +101,7 @@ def test_and_fails_once_its_last_number_is_changed(burglary, text):
         ("P(b | j, m) = 0.5317", "wrong 1 other"),
         ("P(b | j, m) = 0.3", "wrong 1 arithmetic"),
         ("P(b, e) ≈ 0", "wrong 1 other"),
-        ("P(b | j, m) = α × 0.59224", "wrong 1 missing-factor"),
+        ("P(b | j, m) = α × 0.59224", "wrong 1 other"),
         ("P(b | a) = 0.37 plus 0.5", "unread 1"),
         ("P(b | a) = 0.37 × q", "unread 1"),
         ("P(b | a) =", "unread 1"),
@@ -123,7 +127,11 @@ def test_messages_and_repairs(burglary):
 
 def test_one_slip_is_reported_once():
     text = "P(t1) = 0.9 × 0.01 + 0.2 × 0.99 = 0.288\nP(¬t1) = 1 - 0.288 = 0.712\nP(c | t1) = 0.009 / 0.288 ≈ 0.031"
-    assert [link.verdict for link in symbn.check("two-tests", text).links] == ["right", "wrong", *["follows"] * 4]
+    assert [link.verdict for link in symbn.check("two-tests", text).links] == [
+        "right",
+        "wrong",
+        *["follows"] * 4,
+    ]
 
 
 def test_early_rounding_is_said():
@@ -148,19 +156,34 @@ def test_query_and_tolerance(burglary):
     assert outcome(burglary, "P(b | j, m) = α P(b, j, m)", query="P(b | j, m)") == "unanswered"
     assert outcome(burglary, "P(B | m, j) = ⟨0.284, 0.716⟩", query="P(b | j, m)") == "right"
     assert outcome(burglary, "Answer = 0.284", query="P(b | j, m)") == "right"
-    assert [bool(symbn.check(burglary, "P(b | j, m) = 0.29", tolerance=t)) for t in (None, 0.01, "1%", "3%")] == [False, True, False, True]
+    assert [bool(symbn.check(burglary, "P(b | j, m) = 0.29", tolerance=t)) for t in (None, 0.01, "1%", "3%")] == [
+        False,
+        True,
+        False,
+        True,
+    ]
 
 
 @pytest.mark.parametrize("seed", range(24))
 def test_whatever_derive_prints_passes(seed):
     random = Random(seed)
-    model = random_model(random, size=random.choice([4, 5, 9]), zeros=0.3 * (seed % 4 == 0), denominator=random.choice([100, 97]))
+    model = random_model(
+        random,
+        size=random.choice([4, 5, 9]),
+        zeros=0.3 * (seed % 4 == 0),
+        denominator=random.choice([100, 97]),
+    )
     network, asked = model.network(numbers=seed % 7 > 0), random_query(random, model, EVERYTHING)
     query = asked.text if seed % 6 else f"MAP(B, C | A={model.states['A'][0]})"
-    if all(value is None for value in asked.expected(model)) or not model.probability(lambda w: w["A"] == model.states["A"][0]):
+    if all(value is None for value in asked.expected(model)) or not model.probability(
+        lambda w: w["A"] == model.states["A"][0]
+    ):
         query = "P(A)"
     for method in ("factor", "eliminate", "enumerate")[: 2 + query.startswith("P")]:
-        style = {"notation": random.choice(["negation", "signs", "values"]), "numbers": random.choice(["decimal", "fraction"])}
+        style = {
+            "notation": random.choice(["negation", "signs", "values"]),
+            "numbers": random.choice(["decimal", "fraction"]),
+        }
         for format in ("text", "latex", "markdown"):
             text = symbn.derive(network, query, method=method).render(format, ascii=seed % 5 == 0, **style)
             assert symbn.check(network, text, query).verdict == "right", text
@@ -171,7 +194,9 @@ def test_and_fails_once_any_number_is_changed(seed):
     random = Random(seed)
     model = random_model(random, size=4, denominator=1000)
     network, query = model.network(), random_query(random, model).text
-    text = symbn.derive(network, query, method=("factor", "eliminate", "enumerate")[seed % 3]).render(("text", "latex")[seed % 2])
+    text = symbn.derive(network, query, method=("factor", "eliminate", "enumerate")[seed % 3]).render(
+        ("text", "latex")[seed % 2]
+    )
     numbers = list(re.finditer(r"(?<![\w.{])\d\.\d+(?![\d}]|ex|em)", text))
     for number in random.sample(numbers, min(len(numbers), 15)):
         at = random.randrange(number.start() + 2, number.end())

@@ -20,7 +20,11 @@ def test_the_json_of_derive(run):
     found = json.loads(run("derive", "burglary", "P(b|j,m)", "--format", "json", "--exact").out)
     assert found["query"] == "P(b | j, m)"
     assert found["result"] == [
-        {"assignment": {"Burglary": "true"}, "probability": pytest.approx(0.28417183536), "exact": "592242590/2084100239"}
+        {
+            "assignment": {"Burglary": "true"},
+            "probability": pytest.approx(0.28417183536),
+            "exact": "592242590/2084100239",
+        }
     ]
     assert found["order"] == ["Earthquake", "Alarm"]
     assert found["cost"] == {
@@ -55,7 +59,12 @@ def test_the_json_of_derive(run):
 def test_bad_input(run, arguments, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = run(*arguments)
-    assert (result.status, result.out, "error" in result.err.lower(), list(tmp_path.iterdir())) == (2, "", True, [])
+    assert (result.status, result.out, "error" in result.err.lower(), list(tmp_path.iterdir())) == (
+        2,
+        "",
+        True,
+        [],
+    )
 
 
 def test_notices_go_to_standard_error(run, tmp_path):
@@ -66,7 +75,13 @@ def test_notices_go_to_standard_error(run, tmp_path):
 
 def test_a_class(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    work = {"=cmd.txt": "P(b) = 0.001", "b.txt": "P(b) = 0.1", "c.txt": "P(b) = 9^9^9", "d.txt": "\0\1\2", "e.txt": "P(e) = 0.002"}
+    work = {
+        "=cmd.txt": "P(b) = 0.001",
+        "b.txt": "P(b) = 0.1",
+        "c.txt": "P(b) = 9^9^9",
+        "d.txt": "\0\1\2",
+        "e.txt": "P(e) = 0.002",
+    }
     for name, text in work.items():
         (tmp_path / name).write_text(text)
     result = run("check", "burglary", *work, "gone.txt", "--query", "P(b)", "--format", "csv")
@@ -79,10 +94,20 @@ def test_a_class(run, tmp_path, monkeypatch):
 def test_check_s_status_and_json(run):
     assert run("check", "burglary", ROOT / "examples/work/right.txt").status == 0
     assert run("check", "burglary", "-", stdin="no sums here").status == 2
-    result = run("check", "burglary", "-", "--format", "json", stdin=(ROOT / "examples/work/lost-factor.txt").read_text("utf-8"))
+    result = run(
+        "check",
+        "burglary",
+        "-",
+        "--format",
+        "json",
+        stdin=(ROOT / "examples/work/lost-factor.txt").read_text("utf-8"),
+    )
     (report,) = json.loads(result.out)
     assert (result.status, report["file"], report["verdict"]) == (1, "-", "wrong")
-    assert [(link["line"], link["verdict"], link["mistake"]) for link in report["links"]] == [(1, "right", None), (2, "wrong", "missing-factor")]
+    assert [(link["line"], link["verdict"], link["mistake"]) for link in report["links"]] == [
+        (1, "right", None),
+        (2, "wrong", "missing-factor"),
+    ]
 
 
 def test_an_input_is_never_overwritten(run, tmp_path):
@@ -93,7 +118,14 @@ def test_an_input_is_never_overwritten(run, tmp_path):
 
 @pytest.mark.parametrize(
     ("ending", "start"),
-    [("tex", r"\documentclass"), ("md", "###"), ("html", "<!DOCTYPE"), ("json", "{"), ("svg", "<svg"), ("dot", "digraph")],
+    [
+        ("tex", r"\documentclass"),
+        ("md", "###"),
+        ("html", "<!DOCTYPE"),
+        ("json", "{"),
+        ("svg", "<svg"),
+        ("dot", "digraph"),
+    ],
 )
 def test_the_ending_picks_the_format(run, tmp_path, ending, start):
     assert run("derive", "burglary", "P(b | j)", "-o", tmp_path / f"x.{ending}").out == ""
@@ -113,7 +145,9 @@ def on_a_terminal(arguments, interrupt_at=None, **environment):
 
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, 64))
-    environment = {k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "COLUMNS")} | {"TERM": "xterm"} | environment
+    environment = (
+        {k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "COLUMNS")} | {"TERM": "xterm"} | environment
+    )
     process = subprocess.Popen([*COMMAND, *arguments], stdout=theirs, stderr=theirs, env=environment)
     os.close(theirs)
     output, stop = b"", time.monotonic() + 120
@@ -137,12 +171,16 @@ def test_a_terminal_gets_its_width_and_colour():
 
 @posix
 def test_progress_shows_and_ctrl_c_ends_quietly():
-    status, output = on_a_terminal(["check", "burglary", *[ROOT / "examples/work/right.txt"] * 8000], interrupt_at=b"files/s")
+    status, output = on_a_terminal(
+        ["check", "burglary", *[ROOT / "examples/work/right.txt"] * 8000], interrupt_at=b"files/s"
+    )
     assert (status, "Traceback" in output) == (130, False)
 
 
 @posix
 def test_a_closed_pipe_ends_quietly():
-    process = subprocess.Popen([*COMMAND, "derive", "burglary", "P(b | j)"], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    process = subprocess.Popen(
+        [*COMMAND, "derive", "burglary", "P(b | j)"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    )
     process.stdout.close()
     assert (process.stderr.read(), process.wait()) == (b"", 0)

@@ -40,11 +40,19 @@ def test_parameters_and_structure_alone():
     assert symbn.query(network.with_values({"p": 0.5, "q": 0.25}), "P(j)", exact=True)[()] == Fraction(1, 2)
     with pytest.raises(symbn.SymbnError, match="negative entry"):
         network.with_values({"q": 1.5})
-    assert [str(table) for table in symbn.loads("A, B -> C -> D <- E").tables] == ["P(A)", "P(B)", "P(C | A, B)", "P(E)", "P(D | C, E)"]
+    assert [str(table) for table in symbn.loads("A, B -> C -> D <- E").tables] == [
+        "P(A)",
+        "P(B)",
+        "P(C | A, B)",
+        "P(E)",
+        "P(D | C, E)",
+    ]
 
 
 def test_a_joint_table_may_declare_nothing():
-    assert float(symbn.query(symbn.loads("T W | P\nhot sun | .4\nhot rain | .1\ncold sun | .2\ncold rain | .3"), "P(sun)")) == pytest.approx(0.6)
+    assert float(
+        symbn.query(symbn.loads("T W | P\nhot sun | .4\nhot rain | .1\ncold sun | .2\ncold rain | .3"), "P(sun)")
+    ) == pytest.approx(0.6)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +60,10 @@ def test_a_joint_table_may_declare_nothing():
     [
         ("A -> B -> C -> A", "cycle: A -> B -> C -> A"),
         ("P(a) = 0.5\nA | P(b)\nt | 0.5", "line 2: P(B | A) has no row for A=false"),
-        ("P(a) = 0.5\nA | P(b)\nt | 0.5\nt | 0.4", "line 4: The entry for A=true, B=true was already given, on line 3"),
+        (
+            "P(a) = 0.5\nA | P(b)\nt | 0.5\nt | 0.4",
+            "line 4: The entry for A=true, B=true was already given, on line 3",
+        ),
         ("P(a) = -0.1", "line 1: P(A) has the negative entry -0.1"),
         ("P(a) = 1.2", "already sums to 1.2"),
         ("P(a) = 0.5\nP(¬a) = 0.4", "sums to 0.9, not 1"),
@@ -107,14 +118,24 @@ def test_python_builders_agree(burglary):
     rows = {(True, True): 0.95, (True, False): 0.94, (False, True): 0.29, (False, False): 0.001}
     array = np.array([[[0.95, 0.05], [0.94, 0.06]], [[0.29, 0.71], [0.001, 0.999]]])
     for table in (rows, array, array[..., 0], lambda b, e: {True: rows[b, e]}):
-        network = symbn.build(Node("Alarm", table, ["Burglary", "Earthquake"]), Node("Burglary", 0.001), Node("Earthquake", "1/500"))
+        network = symbn.build(
+            Node("Alarm", table, ["Burglary", "Earthquake"]),
+            Node("Burglary", 0.001),
+            Node("Earthquake", "1/500"),
+        )
         assert tables(network).items() <= tables(burglary).items()
     assert symbn.build(Node("A", 0.5 * sympy.Symbol("p"))).parameters == ("p",)
 
 
 @pytest.mark.parametrize(
     "node",
-    [Node("B", {True: 0.5}, ["A"]), Node("B", [0.1, 0.2, 0.3], ["A"]), Node("B", 0.5, ["Q"]), Node("B", float("nan")), Node("A", 0.5)],
+    [
+        Node("B", {True: 0.5}, ["A"]),
+        Node("B", [0.1, 0.2, 0.3], ["A"]),
+        Node("B", 0.5, ["Q"]),
+        Node("B", float("nan")),
+        Node("A", 0.5),
+    ],
 )
 def test_bad_nodes(node):
     with pytest.raises(symbn.SymbnError):

@@ -157,7 +157,22 @@ def test_saving_and_loading_is_exact(tmp_path, ending, seed):
 
 @pytest.mark.parametrize("ending", ["bn", "bif", "net"])
 def test_odd_states_are_saved(tmp_path, ending):
-    states = ["(1,20]", "<5", ">=7.5", "Asy/Patch", "a//b", "x y", "P", "50%", "#1", "->", "a|b", "{", "property", "B=t"]
+    states = [
+        "(1,20]",
+        "<5",
+        ">=7.5",
+        "Asy/Patch",
+        "a//b",
+        "x y",
+        "P",
+        "50%",
+        "#1",
+        "->",
+        "a|b",
+        "{",
+        "property",
+        "B=t",
+    ]
     child = Node("P", lambda state: Fraction(len(state), 9), ["in"])
     network = symbn.build(Node("in", [Fraction(1, len(states))] * len(states), states=states), child)
     symbn.save(network, tmp_path / f"n.{ending}")

@@ -63,7 +63,9 @@ def test_every_step_equals_the_one_before_once_normalised(seed):
         model.probability(lambda w, s=state: w[target] == s, lambda w: all(w[n] == v for n, v in seen.items()))
         for state in model.states[target]
     ]
-    steps = [s for s in symbn.derive(network, query).steps if s.expression and "∏" not in Printer(network)(s.expression)]
+    steps = [
+        s for s in symbn.derive(network, query).steps if s.expression and "∏" not in Printer(network)(s.expression)
+    ]
     checked = 0
     for step in steps[1:]:
         values = [value.doit().xreplace(network.values) for value in step.to_sympy()]
@@ -96,7 +98,11 @@ def test_explanations(seed):
         best = {values for values, p in posterior.items() if p == max(posterior.values())}
         network = model.network()
         derived = symbn.derive(network, query)
-        for answer in (symbn.query(network, query), derived.result, symbn.derive(network, query, method="eliminate").result):
+        for answer in (
+            symbn.query(network, query),
+            derived.result,
+            symbn.derive(network, query, method="eliminate").result,
+        ):
             found = {tuple(one[name] for name in about) for one in answer.explanations}
             assert found == best or (len(found) == 16 and found < best)
             assert float(answer) == pytest.approx(max(posterior.values()))
@@ -114,17 +120,25 @@ def test_formula_and_sensitivity(seed):
     for name in model.states:
         given, state = random.choice(list(model.rows[name])), random.randrange(len(model.states[name]))
         condition = ", ".join(f"{parent}={value}" for parent, value in zip(model.parents[name], given, strict=True))
-        entry, row = f"P({name}={model.states[name][state]}{' | ' * bool(given)}{condition})", model.rows[name][given]
+        entry, row = (
+            f"P({name}={model.states[name][state]}{' | ' * bool(given)}{condition})",
+            model.rows[name][given],
+        )
 
         def at(value, name=name, given=given, row=row, state=state):
-            model.rows[name][given] = [value if i == state else p * (1 - value) / (1 - row[state]) for i, p in enumerate(row)]
+            model.rows[name][given] = [
+                value if i == state else p * (1 - value) / (1 - row[state]) for i, p in enumerate(row)
+            ]
             (answer,), model.rows[name][given] = asked.expected(model), row
             return answer
 
         step, other = Fraction(1, 10**9), Fraction(37, 101)
         difference = (at(row[state] + step) - at(row[state] - step)) / (2 * step)
         assert slopes.derivative(entry) == pytest.approx(float(difference), abs=1e-9)
-        response, symbol = symbn.sensitivity(network, asked.text, entry, target=at(other)), network.symbol(entry)
+        response, symbol = (
+            symbn.sensitivity(network, asked.text, entry, target=at(other)),
+            network.symbol(entry),
+        )
         assert response.at(other) == at(other)
         assert response.solution == (other if difference else row[state])
         for nested in (False, True):
@@ -140,7 +154,10 @@ def test_formula_in_every_entry(seed):
     random = Random(seed)
     model = random_model(random, size=4, wide=0.2)
     asked, network = random_query(random, model, "state"), model.network()
-    for formula in (symbn.formula(network, asked.text, "all"), symbn.formula(model.network(numbers=False), asked.text)):
+    for formula in (
+        symbn.formula(network, asked.text, "all"),
+        symbn.formula(model.network(numbers=False), asked.text),
+    ):
         expression = formula.to_sympy()
         values = {symbol.name: value for symbol, value in network.values.items()}
         assert [expression.xreplace({s: values[s.name] for s in expression.free_symbols})] == asked.expected(model)

@@ -35,16 +35,18 @@ def test_evidence_that_cancels_out():
 def test_a_tiny_probability_never_prints_as_zero():
     network, evidence = with_children([[0.001, 0.001]] * 200)
     answer = symbn.query(network, f"P({evidence})")
-    assert answer.render().endswith("≈ 1.00000e-600")
+    assert answer.render().endswith("≈ 1e-600")
     shown = json.loads(answer.render("json"), parse_float=Decimal)["result"][0]["probability"]
     assert abs(shown / Decimal("1e-600") - 1) < 1e-9
-    assert symbn.query(symbn.loads("P(a) = 1e-400"), "P(a)").render() == "P(a) ≈ 1.00000e-400"
+    assert symbn.query(symbn.loads("P(a) = 1e-400"), "P(a)").render() == "P(a) ≈ 1e-400"
 
 
 def test_an_underflow_beside_a_true_zero():
     rare = [Node(f"C{i}", [0.001, 0.5, 0], ["A"]) for i in range(150)]
     network = symbn.build(Node("A", [0.2, 0.3, 0.5], states="xyz"), *rare)
-    found = [number.value for _, number in symbn.query(network, f"P(A | {', '.join(f'c{i}' for i in range(150))})").items()]
+    found = [
+        number.value for _, number in symbn.query(network, f"P(A | {', '.join(f'c{i}' for i in range(150))})").items()
+    ]
     assert float(found[0] / (Fraction(2, 3) * Fraction(1, 500) ** 150)) == pytest.approx(1)
     assert found[2] == 0
 

@@ -70,16 +70,24 @@ def test_real_networks(file, query, value):
 def test_the_burglary_derivation(burglary):
     derivation = symbn.derive(burglary, "P(b | j, m)")
     assert str(derivation.factored) == "P(b) Σ_a P(j | a) P(m | a) Σ_e P(e) P(a | b, e)"
-    assert str(symbn.derive(burglary, "P(b | j, m)", "A,E").factored) == "P(b) Σ_e P(e) Σ_a P(a | b, e) P(j | a) P(m | a)"
+    assert (
+        str(symbn.derive(burglary, "P(b | j, m)", "A,E").factored) == "P(b) Σ_e P(e) Σ_a P(a | b, e) P(j | a) P(m | a)"
+    )
     for part in ("2 × 2 × 5 = 20", "1 + 2 × 3 = 7", "4 × 4 = 16", "4 + 2 + 2 + 1 = 9", "≈ 0.284172"):
         assert part in derivation.render()
     naive, factored = derivation.naive.to_sympy(), derivation.factored.to_sympy()
     assert sympy.expand(naive.doit() - factored.doit()) == 0
-    for form in (naive.doit().subs(burglary.values), factored.subs(burglary.values), factored.xreplace(burglary.values)):
+    for form in (
+        naive.doit().subs(burglary.values),
+        factored.subs(burglary.values),
+        factored.xreplace(burglary.values),
+    ):
         assert form == sympy.Rational("0.00059224259")
 
 
-@pytest.mark.parametrize(("query", "naive", "factored"), [("P(b | j, m)", 16, 9), ("P(B | j, m)", 32, 16), ("P(J | b)", 64, 8)])
+@pytest.mark.parametrize(
+    ("query", "naive", "factored"), [("P(b | j, m)", 16, 9), ("P(B | j, m)", 32, 16), ("P(J | b)", 64, 8)]
+)
 def test_multiplies(burglary, query, naive, factored):
     cost = symbn.derive(burglary, query).cost
     assert (cost.naive.multiplies, cost.factored.multiplies) == (naive, factored)
@@ -116,7 +124,9 @@ def test_the_three_steps_of_enumeration():
 
 
 def test_explanation(burglary):
-    assert symbn.query(burglary, "MPE(j, m)").explanations == [{"Burglary": "false", "Earthquake": "false", "Alarm": "true"}]
+    assert symbn.query(burglary, "MPE(j, m)").explanations == [
+        {"Burglary": "false", "Earthquake": "false", "Alarm": "true"}
+    ]
     with pytest.raises(symbn.SymbnError, match="may not cross"):
         symbn.derive(burglary, "MAP(B | j)", order="B,E")
 

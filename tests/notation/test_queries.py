@@ -10,8 +10,39 @@ from symbn import Node, Style
 from symbn.notation.printer import Printer
 from symbn.notation.queries import read_query
 
-ODD_STATES = ["(1,20]", "<5", ">=7.5", "12+", "Asy/Patch", "0", "1", "0-3 days", "0-3_days", 'say "no"', "a\\b", "-1"]
-ODD_NAMES = ["P", "E", "I", "alpha", "sum", "not", "do", "in", "and", "Z", "x", "X", "max", "light-on", "a b", "Größe", "病"]
+ODD_STATES = [
+    "(1,20]",
+    "<5",
+    ">=7.5",
+    "12+",
+    "Asy/Patch",
+    "0",
+    "1",
+    "0-3 days",
+    "0-3_days",
+    'say "no"',
+    "a\\b",
+    "-1",
+]
+ODD_NAMES = [
+    "P",
+    "E",
+    "I",
+    "alpha",
+    "sum",
+    "not",
+    "do",
+    "in",
+    "and",
+    "Z",
+    "x",
+    "X",
+    "max",
+    "light-on",
+    "a b",
+    "Größe",
+    "病",
+]
 
 
 def understood(network, query):
@@ -103,7 +134,9 @@ def test_what_is_printed_reads_back(seed):
         text = random_query(random, model, EVERYTHING).text
         query = read_query(network, text)
         assert read_query(network, f" {text}") == query  # the space keeps it off the shortcut for exact names
-        assert read_query(network, Printer(network, Style(random.choice(["negation", "signs", "values"])))(query)) == query
+        assert (
+            read_query(network, Printer(network, Style(random.choice(["negation", "signs", "values"])))(query)) == query
+        )
 
 
 def test_symbols(burglary):

@@ -27,7 +27,19 @@ QUERIES = {
     "two-tests": "P(C | t1)",
     "weather": "P(W = s | T = c)",
 }
-HOSTILE = ["a_b", "50%", "R&D", "<5", r"\input{x}", "Größe", "$x$^~#{", "<script>alert(1)</script>", "\x1b[31m", "[bold]", "Жук病ð"]
+HOSTILE = [
+    "a_b",
+    "50%",
+    "R&D",
+    "<5",
+    r"\input{x}",
+    "Größe",
+    "$x$^~#{",
+    "<script>alert(1)</script>",
+    "\x1b[31m",
+    "[bold]",
+    "Жук病ð",
+]
 
 
 def hostile():
@@ -45,8 +57,15 @@ def hostile_results():
 
 def every_result():
     query = "P(b | j, m)"
-    yield from (symbn.load("burglary"), symbn.query("burglary", "P(B | J)"), symbn.derive("burglary", "MAP(B, E | j)"))
-    yield from (symbn.compare("exam", "P(A | g)", ["B,C"], all=True), symbn.derive("burglary", query).factored)
+    yield from (
+        symbn.load("burglary"),
+        symbn.query("burglary", "P(B | J)"),
+        symbn.derive("burglary", "MAP(B, E | j)"),
+    )
+    yield from (
+        symbn.compare("exam", "P(A | g)", ["B,C"], all=True),
+        symbn.derive("burglary", query).factored,
+    )
     yield from (symbn.independent("exam", "B ⊥ E | A"), symbn.independent("dentist", "Toothache ⊥ Catch"))
     yield from (symbn.formula("burglary", query, "all"), symbn.formula("burglary", query, "all", nested=True))
     yield from (symbn.sensitivity("burglary", query), symbn.sensitivity("burglary", query, "P(b)", 0.5))
@@ -64,15 +83,21 @@ def typeset(folder, results, **style):
 def compile_tex(folder):
     command = ["pdflatex", "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "page.tex"]
     run = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
-    return re.findall(r"^(?:! .*|Overfull .*|Missing character.*)", run.stdout, re.MULTILINE) + ["failed"] * run.returncode
+    return (
+        re.findall(r"^(?:! .*|Overfull .*|Missing character.*)", run.stdout, re.MULTILINE) + ["failed"] * run.returncode
+    )
 
 
 @needs_tex
 @pytest.mark.parametrize("method", ["factor", "enumerate", "eliminate"])
-@pytest.mark.parametrize("style", [{}, {"notation": "values", "names": "full"}, {"notation": "signs", "numbers": "fraction"}])
+@pytest.mark.parametrize(
+    "style", [{}, {"notation": "values", "names": "full"}, {"notation": "signs", "numbers": "fraction"}]
+)
 def test_every_example_is_typeset_within_the_margin(tmp_path, method, style):
     assert QUERIES.keys() == examples().keys()
-    assert typeset(tmp_path, [symbn.derive(name, query, method=method) for name, query in QUERIES.items()], **style) == []
+    assert (
+        typeset(tmp_path, [symbn.derive(name, query, method=method) for name, query in QUERIES.items()], **style) == []
+    )
 
 
 @needs_tex
@@ -125,7 +150,7 @@ def test_every_result_in_every_format():
 
 def test_markdown_math_has_nothing_that_github_would_eat():
     for result in [*every_result(), *hostile_results()]:
-        for math in re.findall(r"\$\$?(.+?)\$", result.render("markdown").replace("<span>$</span>", ""), re.DOTALL):
+        for math in re.split(r"\$+", result.render("markdown").replace("<span>$</span>", ""))[1::2]:
             assert not re.search(r"\\[^A-Za-z]|[<>|*]", math)
 
 
@@ -197,7 +222,10 @@ def test_html_in_a_browser(tmp_path):
 
         visit(0)
         roles = ("query", "evidence", "hidden", "dropped")
-        assert len({(look(f"svg .{role} rect", "fill"), look(f"svg .{role} rect", "strokeDasharray")) for role in roles}) == 4
+        assert (
+            len({(look(f"svg .{role} rect", "fill"), look(f"svg .{role} rect", "strokeDasharray")) for role in roles})
+            == 4
+        )
         sigma, index = (page.locator(f"munder > {part}").first.bounding_box() for part in ("mo", "mrow"))
         assert index["y"] > sigma["y"] + sigma["height"] / 2
         naive, factored = (bar.bounding_box()["width"] for bar in page.locator(".track div").all()[:2])

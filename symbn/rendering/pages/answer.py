@@ -14,7 +14,11 @@ _MOST_BARS = 60
 
 
 def page(answer: Answer, style: Style) -> Page:
-    return Page(answer.network, printed(answer.network, answer.query, style)["text"], list(blocks(answer, style, answer.exact)))
+    return Page(
+        answer.network,
+        printed(answer.network, answer.query, style)["text"],
+        list(blocks(answer, style, answer.exact)),
+    )
 
 
 def blocks(answer: Answer, style: Style, fractions: bool) -> Iterator[Block]:
@@ -52,5 +56,9 @@ def data(answer: Answer, style: Style, fractions: bool | None = None) -> dict[st
         return found | ({"exact": exact_data(number.value) if number else None} if wanted else {})
 
     asked = {variable: term.state for variable, term in answer.wanted.items()}
-    rows = [row(asked | best | states, n) for states, n in answer.items() for best in (answer.trace.best if answer.trace else [{}])]
+    rows = [
+        row(asked | best | states, n)
+        for states, n in answer.items()
+        for best in (answer.trace.best if answer.trace else [{}])
+    ]
     return {"query": printed(answer.network, answer.query, style)["text"], "result": rows}

@@ -24,7 +24,10 @@ _MOST_PARTS = 6  # of the arithmetic behind a count
 
 def grid(table: Tabulation) -> Grid:
     rows: list[list[Inline]] = [
-        [*(Is(v, states[v]) for v in table.variables), *(Equal(cell) if cell else "undefined" for cell in cells)]
+        [
+            *(Is(v, states[v]) for v in table.variables),
+            *(Equal(cell) if cell else "undefined" for cell in cells),
+        ]
         for states, cells in table.rows
     ]
     return Grid([*table.variables, *table.headings], rows, len(table.variables))
@@ -79,4 +82,8 @@ def exact_data(value: Fraction) -> str:
 
 def count_data(count: Count) -> dict[str, Any]:
     tally = None if count.tally is None else number_data(count.tally)
-    return {"multiplies": number_data(count.multiplies), "additions": number_data(count.additions), "tally": tally}
+    return {
+        "multiplies": number_data(count.multiplies),
+        "additions": number_data(count.additions),
+        "tally": tally,
+    }

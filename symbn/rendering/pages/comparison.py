@@ -14,19 +14,37 @@ from symbn.rendering.document import Aside, Bars, Block, Equations, Grid, Headin
 from symbn.rendering.pages import steps
 from symbn.rendering.pages.common import count_data, number_data, picture, printed, share, worked
 
-_MEANINGS = {"naive": "every term multiplied out", "pruned": "term by term, without the variables that drop out"}
+_MEANINGS = {
+    "naive": "every term multiplied out",
+    "pruned": "term by term, without the variables that drop out",
+}
 
 
 def page(comparison: Comparison, style: Style) -> Page:
     question = comparison.question
-    labelled = [(f"order {i - len(comparison.rows) + len(comparison.orders) + 1}" if row.name == "order" else row.name, row) for i, row in enumerate(comparison.rows)]
+    labelled = [
+        (
+            f"order {i - len(comparison.rows) + len(comparison.orders) + 1}" if row.name == "order" else row.name,
+            row,
+        )
+        for i, row in enumerate(comparison.rows)
+    ]
     most = max(row.cost.multiplies for row in comparison.rows)
     blocks: list[Block] = [
         Heading(["Comparing forms of ", question.query]),
         Aside([picture(question)]),
         Equations([step for label, row in labelled for step in _form(comparison, label, row, style)]),
         _counts("form", labelled),
-        Aside([Bars([([label], share(row.cost.multiplies, most), amount(row.cost.multiplies)) for label, row in labelled])]),
+        Aside(
+            [
+                Bars(
+                    [
+                        ([label], share(row.cost.multiplies, most), amount(row.cost.multiplies))
+                        for label, row in labelled
+                    ]
+                )
+            ]
+        ),
         Paragraph([_savings(comparison)]),
         Paragraph([f"The forms are equal once normalised: {comparison.equality}."]),
     ]
@@ -58,7 +76,14 @@ def _counts(title: str, rows: list[tuple[str, Row]], arithmetic: bool = True) ->
     def cells(label: str, row: Row) -> list[Inline]:
         cost = row.cost
         tally = [worked(cost.tally, cost.tally_work if arithmetic else ())] * tallied
-        return [label, amount(cost.multiplies), amount(cost.additions), *tally, amount(cost.largest_table), _times(row.saving)]
+        return [
+            label,
+            amount(cost.multiplies),
+            amount(cost.additions),
+            *tally,
+            amount(cost.largest_table),
+            _times(row.saving),
+        ]
 
     header = [title, "multiplies", "additions", *["tally"] * tallied, "largest table", "saving"]
     return Grid(header, [cells(*pair) for pair in rows])
@@ -69,7 +94,9 @@ def _times(saving: Fraction | None) -> str:
 
 
 def _savings(comparison: Comparison) -> str:
-    search = "No order needs fewer." if comparison.optimal else "The best order is the best that a heuristic search found."
+    search = (
+        "No order needs fewer." if comparison.optimal else "The best order is the best that a heuristic search found."
+    )
     return (
         f"Of {amount(comparison.naive.cost.multiplies)} multiplies, dropping variables saves "
         f"{amount(comparison.saved_by_dropping)} and factoring saves {amount(comparison.saved_by_factoring)}, "

@@ -21,7 +21,11 @@ _MOST_ENTRIES = 600  # of the tables that a web page lists
 
 def page(derivation: Derivation, style: Style) -> Page:
     question, result = derivation.question, derivation.result
-    blocks: list[Block] = [Heading(["Deriving ", question.query]), *_key(derivation, style), Aside([picture(question)])]
+    blocks: list[Block] = [
+        Heading(["Deriving ", question.query]),
+        *_key(derivation, style),
+        Aside([picture(question)]),
+    ]
     if 0 < sum(size(table.variables) for table in question.tables if table.cells is not None) <= _MOST_ENTRIES:
         blocks.append(Aside(list(network.tables(question.tables)), "The tables that are used"))
     blocks += step_blocks(_chosen(derivation, style))
@@ -64,18 +68,34 @@ def _cost(derivation: Derivation) -> Iterator[Block]:
     counts = {"naive": derivation.cost.naive, "factored": derivation.cost.factored}
     tallied = derivation.cost.factored.tally is not None
     rows = [
-        [name, worked(c.multiplies, c.multiplies_work), amount(c.additions), *[worked(c.tally, c.tally_work)] * tallied]
+        [
+            name,
+            worked(c.multiplies, c.multiplies_work),
+            amount(c.additions),
+            *[worked(c.tally, c.tally_work)] * tallied,
+        ]
         for name, c in counts.items()
     ]
     yield Heading(["Cost"])
     yield Grid(["form", "multiplies", "additions", *["tally"] * tallied], rows)
     most = max(count.multiplies for count in counts.values())
-    yield Aside([Bars([([name], share(c.multiplies, most), f"{amount(c.multiplies)} multiplies") for name, c in counts.items()])])
+    yield Aside(
+        [
+            Bars(
+                [
+                    ([name], share(c.multiplies, most), f"{amount(c.multiplies)} multiplies")
+                    for name, c in counts.items()
+                ]
+            )
+        ]
+    )
     notes = [_order(derivation)] if derivation.order else []
     if derivation.question.released:
         notes.append(f"The counts are for one state of {named(derivation.question.released)}.")
     if tallied:
-        notes.append("The tally is the count that lectures write on the board, which leaves out the work of inner sums.")
+        notes.append(
+            "The tally is the count that lectures write on the board, which leaves out the work of inner sums."
+        )
     if notes:
         yield Paragraph([" ".join(notes)])
 
@@ -85,7 +105,11 @@ def _order(derivation: Derivation) -> str:
     if len(derivation.question.imposed) == len(derivation.order):
         return f"Eliminated in the order given: {order}."
     among = " that starts as given" * bool(derivation.question.imposed)
-    verdict = f"No order{among} needs fewer multiplies." if derivation.optimal else "It is the best that a heuristic search found."
+    verdict = (
+        f"No order{among} needs fewer multiplies."
+        if derivation.optimal
+        else "It is the best that a heuristic search found."
+    )
     return f"Order of elimination: {order}. {verdict}"
 
 
@@ -96,6 +120,9 @@ def data(derivation: Derivation, style: Style) -> dict[str, Any]:
         "method": derivation.method,
         "order": list(derivation.order),
         "optimal": derivation.optimal,
-        "cost": {"naive": count_data(derivation.cost.naive), "factored": count_data(derivation.cost.factored)},
+        "cost": {
+            "naive": count_data(derivation.cost.naive),
+            "factored": count_data(derivation.cost.factored),
+        },
         "steps": [steps.data(step, style) for step in _chosen(derivation, style)],
     }

@@ -5,7 +5,17 @@ from symbn.inference.independence import Independence, arrows
 from symbn.inference.steps import Step
 from symbn.notation.printer import Printer, joined
 from symbn.notation.style import Style
-from symbn.rendering.document import Aside, Block, Equations, Heading, Items, Page, Paragraph, Picture, Statement
+from symbn.rendering.document import (
+    Aside,
+    Block,
+    Equations,
+    Heading,
+    Items,
+    Page,
+    Paragraph,
+    Picture,
+    Statement,
+)
 from symbn.rendering.pages.common import exact_data, number_data, printed
 
 _MOST_ROUTES = 30
@@ -25,7 +35,11 @@ def page(result: Independence, style: Style) -> Page:
     if result.counterexample:
         (both, together), (left, first), (right, second) = result.counterexample
         apart = Number(first.value * second.value, role="working")
-        found = [Step("", "", together, both), Step("", "", product(first, second), product(left, right)), Step("", "", apart)]
+        found = [
+            Step("", "", together, both),
+            Step("", "", product(first, second), product(left, right)),
+            Step("", "", apart),
+        ]
         blocks.append(Equations(found))
     return Page(network, _statement(result, style), blocks)
 
@@ -42,7 +56,11 @@ def data(result: Independence, style: Style) -> dict[str, Any]:
         "reason": result.reason,
         "paths": [{"path": [v.name for v in route.path], "reason": route.reason} for route in result.routes],
         "counterexample": [
-            {"query": printed(result.network, query, style)["text"], "probability": number_data(n.value), "exact": exact_data(n.value)}
+            {
+                "query": printed(result.network, query, style)["text"],
+                "probability": number_data(n.value),
+                "exact": exact_data(n.value),
+            }
             for query, n in result.counterexample
         ],
     }

@@ -32,7 +32,10 @@ def page(network: Network, style: Style) -> Page:
     ]
     blocks: list[Block] = [Heading([title]), Picture(network), Items(items)]
     if 1 < len(network.tables) <= 2 * MOST_FACTORS:
-        blocks += [Heading(["Factorisation"]), Equations([Step("", "", _factorisation(network), Probability(variables))])]
+        blocks += [
+            Heading(["Factorisation"]),
+            Equations([Step("", "", _factorisation(network), Probability(variables))]),
+        ]
     numbered = [table for table in network.tables if table.cells is not None]
     if sum(size(table.variables) for table in numbered) > _MOST_ENTRIES:
         blocks.append(Paragraph(["The tables are too large to list. Convert the network to .bn to read them."]))
@@ -75,7 +78,12 @@ def data(network: Network, style: Style) -> dict[str, Any]:
     return {
         "name": network.name,
         "variables": [
-            {"name": v.name, "short": v.short, "states": list(v.states), "parents": [p.name for p in network.parents(v)]}
+            {
+                "name": v.name,
+                "short": v.short,
+                "states": list(v.states),
+                "parents": [p.name for p in network.parents(v)],
+            }
             for v in network.variables.values()
         ],
         "tables": [{"axes": [v.name for v in table.variables], "values": values(table)} for table in network.tables],

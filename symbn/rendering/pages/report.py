@@ -6,12 +6,11 @@ from typing import Any
 
 from symbn.checking.marking import Link
 from symbn.checking.report import Report, Reports
-from symbn.inference.steps import Step
 from symbn.model.errors import counted, listing, shorten
 from symbn.notation.printer import Printer
 from symbn.notation.style import Style
 from symbn.notation.tex import visible
-from symbn.rendering.document import Aside, Block, Heading, Items, Page, Paragraph, Quote
+from symbn.rendering.document import Aside, Block, Heading, Page, Paragraph, Quote
 
 _WORST_FIRST = ("wrong", "unread", "coincidence", "follows", "right")
 _MOST_SHOWN = 20  # findings in one file
@@ -61,7 +60,17 @@ def _whole_work(report: Report, lines: list[str]) -> Quote:
     for link in sorted(report.links, key=lambda link: _WORST_FIRST.index(link.verdict)):
         worst.setdefault(link.line, link)
     found = [(number, text, worst.get(number)) for number, text in enumerate(lines[: None if lines[-1] else -1], 1)]
-    return Quote([(n, text, link.verdict if link else "", link.span if link and link.verdict in _WORST_FIRST[:2] else None) for n, text, link in found])
+    return Quote(
+        [
+            (
+                n,
+                text,
+                link.verdict if link else "",
+                link.span if link and link.verdict in _WORST_FIRST[:2] else None,
+            )
+            for n, text, link in found
+        ]
+    )
 
 
 def data(result: Report | Reports, style: Style) -> Any:
@@ -76,7 +85,11 @@ def data(result: Report | Reports, style: Style) -> Any:
         }
 
     return [
-        {"file": report.file, "verdict": report.verdict, "links": [link_data(report, link) for link in report.links]}
+        {
+            "file": report.file,
+            "verdict": report.verdict,
+            "links": [link_data(report, link) for link in report.links],
+        }
         | ({"message": report.error} if report.error else {})
         for report in _reports(result)
     ]
@@ -94,5 +107,13 @@ def spreadsheet(result: Report | Reports) -> str:
     for report in _reports(result):
         link = report.first
         message = report.error or (link.message if link else "")
-        writer.writerow([text(report.file), report.verdict, link.line if link else "", (link and link.mistake) or "", text(shorten(message, 1000))])
+        writer.writerow(
+            [
+                text(report.file),
+                report.verdict,
+                link.line if link else "",
+                (link and link.mistake) or "",
+                text(shorten(message, 1000)),
+            ]
+        )
     return out.getvalue().removesuffix("\n")

@@ -5,7 +5,7 @@ from symbn.algebra.tree import Number
 from symbn.inference.response import Response
 from symbn.inference.steps import Step
 from symbn.notation.style import Style
-from symbn.rendering.document import Aside, Bars, Block, Equal, Equations, Heading, Inline, Page, Paragraph
+from symbn.rendering.document import Aside, Bars, Block, Equations, Heading, Inline, Page, Paragraph
 from symbn.rendering.pages.common import number_data, printed
 from symbn.rendering.pages.sensitivity import signed
 

@@ -22,15 +22,26 @@ def page(result: Sensitivity, style: Style) -> Page:
     blocks: list[Block] = [
         Heading(["Sensitivity of ", Equal((question.query, result.answer))]),
         Aside([picture(question)]),
-        Paragraph([
-            f"The answer moves with {counted(len(result), 'entry', 'entries')}. Each derivative is for one entry, "
-            f"with the rest of its row kept in proportion.{f' The {len(top)} steepest:' * (len(top) < len(result))}"
-        ]),
+        Paragraph(
+            [
+                f"The answer moves with {counted(len(result), 'entry', 'entries')}. Each derivative is for one entry, "
+                f"with the rest of its row kept in proportion.{f' The {len(top)} steepest:' * (len(top) < len(result))}"
+            ]
+        ),
     ]
     if any(len(slope.entry) > _LONGEST for slope in top):
-        blocks.append(Items([[s.node, ": derivative ", signed(s.derivative), " at ", v] for s, v in zip(top, values, strict=True)]))
+        blocks.append(
+            Items(
+                [[s.node, ": derivative ", signed(s.derivative), " at ", v] for s, v in zip(top, values, strict=True)]
+            )
+        )
     elif top:
-        blocks.append(Grid(["entry", "value", "derivative"], [[s.node, v, signed(s.derivative)] for s, v in zip(top, values, strict=True)]))
+        blocks.append(
+            Grid(
+                ["entry", "value", "derivative"],
+                [[s.node, v, signed(s.derivative)] for s, v in zip(top, values, strict=True)],
+            )
+        )
     blocks.append(Aside([Bars([([s.node], abs(s.derivative / top[0].derivative), signed(s.derivative)) for s in top])]))
     return Page(question.network, printed(question.network, question.query, style)["text"], blocks)
 

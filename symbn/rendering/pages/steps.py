@@ -32,6 +32,9 @@ def data(item: Form | Step, style: Style) -> dict[str, Any]:
     if item.table:
         table = grid(item.table)
         found["table"] = {"rows": [text.cells(network, style, row) for row in (table.header, *table.rows)]}
-        found["table"] |= {"text": text.write(Page(network, "", [table]), style), "latex": latex.tabular(network, style, table)}
+        found["table"] |= {
+            "text": text.write(Page(network, "", [table]), style),
+            "latex": latex.tabular(network, style, table),
+        }
         found |= {} if item.expression else {key: found["table"][key] for key in ("text", "latex")}
     return {"rule": item.rule, "reason": item.reason or item.rule, **found}
