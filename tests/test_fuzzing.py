@@ -39,11 +39,7 @@ def mutated(random, text):
 @pytest.mark.parametrize("seed", range(2 * ROUNDS))
 def test_network_files(seed):
     random = Random(seed)
-    samples = [
-        *SAMPLES,
-        ("csv", CSV),
-        *((path.suffix[1:], path.read_text("utf-8")) for path in examples().values()),
-    ]
+    samples = [*SAMPLES, ("csv", CSV), *((path.suffix[1:], path.read_text("utf-8")) for path in examples().values())]
     refused = 0
     for format, text in samples * 40:
         try:
@@ -61,12 +57,7 @@ def test_network_files(seed):
 @pytest.mark.parametrize("seed", range(2 * ROUNDS))
 def test_queries(burglary, seed):
     random, answered = Random(seed), 0
-    queries = [
-        "P(B | j, M=true)",
-        "P(¬(b ∨ e), A in {true} | do(j), soft(M, 0.2, 0.1))",
-        "MAP(B, E | j)",
-        "MPE(j)",
-    ]
+    queries = ["P(B | j, M=true)", "P(¬(b ∨ e), A in {true} | do(j), soft(M, 0.2, 0.1))", "MAP(B, E | j)", "MPE(j)"]
     for query in queries * 150:
         with suppress(symbn.SymbnError):
             command = random.choice([symbn.query, symbn.derive, symbn.compare, symbn.formula, symbn.sensitivity])

@@ -150,16 +150,10 @@ class Floats(Arithmetic):
             values = _arranged(left, batch + rows + inner, b, r, i) @ _arranged(right, batch + inner + columns, b, i, c)
             variables = batch + rows + columns
         elif b > c:
-            pair = (
-                _arranged(left, inner + rows + batch, i, r, b),
-                _arranged(right, inner + columns + batch, i, c, b),
-            )
+            pair = (_arranged(left, inner + rows + batch, i, r, b), _arranged(right, inner + columns + batch, i, c, b))
             values, variables = np.einsum("irb,icb->rcb", *pair), rows + columns + batch
         else:
-            pair = (
-                _arranged(left, inner + rows + batch, i, r, b),
-                _arranged(right, inner + batch + columns, i, b, c),
-            )
+            pair = (_arranged(left, inner + rows + batch, i, r, b), _arranged(right, inner + batch + columns, i, b, c))
             values, variables = np.einsum("irb,ibc->rbc", *pair), rows + batch + columns
         joined = Factor(tuple(variables), values.reshape([variable.size for variable in variables]))
         return joined if len(inner) == len(summed) else self.eliminate(joined, summed)

@@ -1,6 +1,6 @@
 """What stands inside P(...). A bare `Variable` there ranges over its states."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
@@ -72,7 +72,12 @@ def mentioned(term: Term) -> tuple[Variable, ...]:
         case Not(inner) | Do(inner):
             return mentioned(inner)
         case And(events) | Or(events):
-            return tuple(dict.fromkeys(variable for event in events for variable in mentioned(event)))
+            return tuple(variables_in(events))
+
+
+def variables_in(terms: Iterable[Term]) -> list[Variable]:
+    """The variables that some terms speak of, each once."""
+    return list(dict.fromkeys(variable for term in terms for variable in mentioned(term)))
 
 
 def negated(event: Event) -> Event:

@@ -144,7 +144,7 @@ class Search:
             inputs = [scope for mask, scope in own[bit[last]] if not mask & before]
             earlier = list(components(before))
             least = entries * last.size if len(inputs) + len(earlier) > 1 else 0
-            cost, order = 0, []
+            cost, order = 0, list[Variable]()
             for part in earlier:
                 if cost + least >= limit:
                     return None

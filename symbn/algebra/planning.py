@@ -6,20 +6,7 @@ from dataclasses import dataclass
 from symbn.algebra.buckets import Elimination
 from symbn.algebra.grouping import Scope, Sizes, grouping
 from symbn.algebra.ordering import EXACT, Search, quick_order
-from symbn.algebra.tree import (
-    ONE,
-    Definition,
-    Entry,
-    Expr,
-    Max,
-    Named,
-    Plan,
-    Product,
-    Sum,
-    free,
-    product,
-    summed,
-)
+from symbn.algebra.tree import ONE, Definition, Entry, Expr, Max, Named, Plan, Product, Sum, free, product, summed
 from symbn.model.variable import Variable, size
 
 # Entries up to which a table costs less to compute than to think about, in floats.

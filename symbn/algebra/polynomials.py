@@ -1,7 +1,7 @@
 """Arithmetics in which chosen table entries and the parameters stay unknown."""
 
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -103,8 +103,7 @@ class Polynomials(Arithmetic):
 
     def join(self, left: Factor, right: Factor, summed: Collection[Variable] = ()) -> Factor:
         """Refuses before it starts on a product that would be too large."""
-        lengths = [Factor(f.variables, _each(_terms, f.values)) for f in (left, right)]
-        self._spend(float(FLOATS.join(*lengths, {*left.variables, *right.variables}).values))
+        self._spend(float(FLOATS.join(_lengths(left), _lengths(right), {*left.variables, *right.variables}).values))
         return super().join(left, right, summed)
 
     def _spend(self, terms: float) -> None:
@@ -131,9 +130,7 @@ class Polynomials(Arithmetic):
         return convert(top), convert(bottom)
 
 
-def _terms(value: Any) -> int:
-    return len(value) if hasattr(value, "context") else 1
-
-
-def _each(function: Callable[[Any], float], values: Array) -> Array:
-    return np.fromiter(map(function, values.flat), float, values.size).reshape(values.shape)
+def _lengths(factor: Factor) -> Factor:
+    """How many terms each value has."""
+    lengths = (len(value) if hasattr(value, "context") else 1 for value in factor.values.flat)
+    return Factor(factor.variables, np.fromiter(lengths, float, factor.values.size).reshape(factor.values.shape))

@@ -1,6 +1,6 @@
 """The expression tree. Nodes keep their parts in order, and hold no tables and no printing."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal, TypeAlias
@@ -295,6 +295,16 @@ def fixed(expr: Expr, states: Mapping[Variable, int]) -> Expr:
     """The expression with each of its free variables that has a state here in that state."""
     variables = free(expr) if len(states) > 8 and not isinstance(expr, Plan) else states
     return substituted(expr, {v: Is(v, states[v]) for v in variables if v in states})
+
+
+def literals(expr: Expr) -> list[Is]:
+    """The states that the expression names, each once."""
+    return list(dict.fromkeys(term for node in walk(expr) for term in terms_of(node) if isinstance(term, Is)))
+
+
+def released(expr: Expr, variables: Collection[Variable]) -> Expr:
+    """The expression with each of these variables free wherever it had a state."""
+    return substituted(expr, {term: term.variable for term in literals(expr) if term.variable in variables})
 
 
 def inlined(plan: Plan) -> Expr:

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from symbn.checking.plain import QUOTED, masked
 from symbn.checking.traced import Traced
 
-RELATIONS = "=≈∝≠≤≥<>"
 _OPENING, _CLOSING = "([{⟨⦅", ")]}⟩⦆"
 _WORD = re.compile(r"(?<![\w.\\])(?<!\d[eE][+−-])[^\W\dαηΣ∑⁰¹²³⁴-⁹][\w'’]*+")
 _LABEL = re.compile(r"\s*(?:>+ |\d{1,3}[.)] +(?=[^\d\s=+*×/−-]|=)|\(?[a-z]\) +|\(\d{1,3}\) +(?=§)|[•◦] *)*")
@@ -27,11 +26,6 @@ class Part:
     relation: str
     text: Traced
     fault: str = ""  # why it cannot be read, where that is known without parsing
-
-
-@dataclass
-class Chain:
-    parts: list[Part] = field(default_factory=list)
 
 
 def _opened(text: str, mask: str) -> int:
@@ -62,7 +56,7 @@ def statements(lines: list[Traced]) -> Iterator[Traced]:
             yield Traced.joined(held, " ")
         marker = re.match(r"\s*([-*+]) +(?=\S)", line.text)
         line = line[marker.end() if marker else 0 :]
-        line = line[_LABEL.match(masked(line.text)).end() :]  # type: ignore[union-attr]
+        line = line[len(line) - len(_LABEL.sub("", masked(line.text), 1)) :]
         held, bullet = [line.strip()], marker[1] if marker else ""
         indent, open_brackets = here, _opened(line.text, masked(line.text))
         is_math = bool(re.search("[=≈∝]", mask)) or (

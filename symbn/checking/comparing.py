@@ -154,7 +154,7 @@ class Scales:
         leaves = [node for node in nodes if isinstance(node, Probability | Named | tree.Indicator)]
         fewer = sum(not tree.parts(n) for n in tree.walk(side)) < sum(not tree.parts(n) for n in nodes)
 
-        def values(chosen: list[Expr]) -> list[Fraction]:
+        def values(chosen: Sequence[Expr]) -> list[Fraction]:
             factors = (meaning.value(node) for node in chosen[:200] if size(tree.free(node)) <= _MOST_VALUES)
             return [self.own.fraction(value) for factor in factors for value in factor.values.flat]
 
@@ -174,10 +174,7 @@ class Scales:
             if theirs != ours:
                 self.beliefs[key] = theirs
                 self.mistaken |= {key} if mistaken else set()
-                self.figures[theirs], self.figures[1 - theirs] = (
-                    Figure(ours, mistaken),
-                    Figure(1 - ours, mistaken),
-                )
+                self.figures[theirs], self.figures[1 - theirs] = (Figure(ours, mistaken), Figure(1 - ours, mistaken))
             else:
                 self.figures[theirs] = Figure(ours, False)
 

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from symbn.algebra import tree
 from symbn.algebra.events import Is
 from symbn.algebra.tree import Alpha, Expr, Number, Probability, product
-from symbn.checking.judging import Chain, Judge, Side
+from symbn.checking.chain import Chain, Side
+from symbn.checking.judging import Judge
 from symbn.checking.meaning import NoValue
 from symbn.checking.normalising import query_of
-from symbn.checking.repairs import Repair, Repairs, sites
+from symbn.checking.repairs import Repairs
 from symbn.checking.rounding import figures_in
+from symbn.checking.sites import Repair, sites
 from symbn.checking.slips import Slips
 from symbn.model.errors import SymbnError, listing
 from symbn.model.variable import size
@@ -45,16 +47,16 @@ def diagnosed(judge: Judge, chain: Chain, side: Side, approximate: bool) -> Diag
             break
         if judge.holds(chain, Side(repair.repaired, side.scaled), approximate):
             repaired = product(Alpha(), repair.repaired) if side.scaled else repair.repaired
-            return Diagnosis(repair.mistake, repair.message(), repaired, repair.culprit)
+            printer = Printer(judge.network)
+            message = "".join(w if isinstance(w, str) else printer.under(repair.bound, w) for w in repair.words)
+            return Diagnosis(repair.mistake, message, repaired, repair.culprit)
     if not symbolic and not side.scaled and (other := _other_quantity(judge, chain, side, approximate)):
         return other
     worked = not any(isinstance(n, Probability | tree.Named) for s in (chain.last, side) for n in tree.walk(s.body))
     mistake = "arithmetic" if worked and (tree.parts(chain.last.body) or chain.last.scaled) else "other"
     right = None if symbolic else value_shown(judge, _expected(judge, chain, side))
     return Diagnosis(
-        mistake,
-        _both_values(judge, chain, side),
-        right and (product(Alpha(), right) if side.scaled else right),
+        mistake, _both_values(judge, chain, side), right and (product(Alpha(), right) if side.scaled else right)
     )
 
 
@@ -66,7 +68,7 @@ def _repairs(judge: Judge, chain: Chain, side: Side, symbolic: bool) -> Iterator
         kinds.append(Repairs(judge.network, chain.head, chain.last.body, side.body))
     for kind in kinds:
         repairs = itertools.islice(kind, min(_TRIED, _NODES // len(nodes)))
-        yield from sorted(repairs, key=lambda repair, kind=kind: kind.distance(repair.repaired))  # type: ignore[misc]
+        yield from sorted(repairs, key=kind.distance)
 
 
 def _other_quantity(judge: Judge, chain: Chain, side: Side, approximate: bool) -> Diagnosis | None:
@@ -79,11 +81,7 @@ def _other_quantity(judge: Judge, chain: Chain, side: Side, approximate: bool) -
     if isinstance(last, Probability) and last.given and all(isinstance(t, Is) for t in tree.terms_of(last)):
         turned = Probability(last.given, last.targets)
         options.append(
-            (
-                "reversed-conditional",
-                turned,
-                f"this is the value of {printer(turned)}, not of {printer(last)}",
-            )
+            ("reversed-conditional", turned, f"this is the value of {printer(turned)}, not of {printer(last)}")
         )
     for site in (site for site in sites(last) if type(site.node) is tree.Add):
         terms = tree.parts(site.node)
@@ -97,7 +95,9 @@ def _other_quantity(judge: Judge, chain: Chain, side: Side, approximate: bool) -
             )
     for mistake, expr, message in options[:64]:
         try:
-            if judge.scales.amounts_to(side.body, judge.value(expr), approximate, last, judge.scales.meaning()):
+            if judge.scales.amounts_to(
+                side.body, judge.scales.meaning().value(expr), approximate, last, judge.scales.meaning()
+            ):
                 return Diagnosis(mistake, message, value_shown(judge, _expected(judge, chain, side)))
         except SymbnError:
             continue
@@ -111,7 +111,7 @@ def _expected(judge: Judge, chain: Chain, side: Side) -> Expr:
 
 def value_shown(judge: Judge, expr: Expr) -> Expr | None:
     try:
-        factor = judge.value(expr)
+        factor = judge.scales.meaning().value(expr)
     except NoValue:
         return None
     axes = tuple(variable for variable in tree.free(expr) if variable in factor.variables)

@@ -23,36 +23,9 @@ def _each(names: str, meaning: str) -> dict[str, str]:
 _SIGNS = {
     **{name: sign for sign, name in tex.SIGNS.items()},
     **{name: f" {name} " for name in ("max", "arg")},
-    **{
-        "Pr": "P",
-        "lnot": "¬",
-        "wedge": "∧",
-        "cap": "∧",
-        "vee": "∨",
-        "cup": "∨",
-        "ne": "≠",
-        "le": "≤",
-        "ge": "≥",
-    },
-    **{
-        "lbrace": "{",
-        "rbrace": "}",
-        "lbrack": "[",
-        "rbrack": "]",
-        "lt": "<",
-        "gt": ">",
-        "ast": "*",
-        "div": "÷",
-    },
-    **{
-        "sim": "~",
-        "prime": "'",
-        "backslash": "\\",
-        "varphi": "φ",
-        "space": " ",
-        "quad": "  ",
-        "qquad": "    ",
-    },
+    **{"Pr": "P", "lnot": "¬", "wedge": "∧", "cap": "∧", "vee": "∨", "cup": "∨", "ne": "≠", "le": "≤", "ge": "≥"},
+    **{"lbrace": "{", "rbrace": "}", "lbrack": "[", "rbrack": "]", "lt": "<", "gt": ">", "ast": "*", "div": "÷"},
+    **{"sim": "~", "prime": "'", "backslash": "\\", "varphi": "φ", "space": " ", "quad": "  ", "qquad": "    "},
     **{char: char for char in "{}%&#$_ "},
     **_each("mid vert given |", "|"),
     **_each("simeq cong approxeq", "≈"),
@@ -60,10 +33,7 @@ _SIGNS = {
     **_each("Rightarrow implies to Longrightarrow therefore iff", ";"),
     **_each("ldots dots cdots", "…"),
     **_each("; : newline par item", " "),
-    **_each(
-        ", ! / thinspace enspace allowbreak limits nolimits displaystyle textstyle nonumber notag checkmark",
-        "",
-    ),
+    **_each(", ! / thinspace enspace allowbreak limits nolimits displaystyle textstyle nonumber notag checkmark", ""),
     **_each("left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr bigm Bigm", ""),
     **_each("hline toprule midrule bottomrule rm bf it small large qed qedhere", ""),
 }
@@ -77,17 +47,7 @@ _VANISHING = {
     **dict.fromkeys(("section", "subsection", "subsubsection", "includegraphics", "cmidrule"), 1),
     **dict.fromkeys(("setlength", "multicolumn", "cancelto"), 2),
 }
-_DISPLAYS = {
-    "align",
-    "aligned",
-    "alignat",
-    "flalign",
-    "equation",
-    "eqnarray",
-    "gather",
-    "gathered",
-    "multline",
-}
+_DISPLAYS = {"align", "aligned", "alignat", "flalign", "equation", "eqnarray", "gather", "gathered", "multline"}
 _DISPLAYS |= {"split", "displaymath", "math"}
 
 
@@ -315,7 +275,8 @@ class _Converter:
         if name == "array":
             mode = "matrix" if self.last() in "([⟨" else "table"
         if begins and (name == "array" or mode == "table" or name == "alignat"):
-            self.at += len(re.compile(r"(?:\[\w*\])?").match(self.source.text, self.at)[0])  # type: ignore[index]
+            if placing := re.compile(r"\[\w*\]").match(self.source.text, self.at):
+                self.at = placing.end()
             self.taken()
         if mode:
             self.enter(mode) if begins else self.leave()

@@ -10,7 +10,7 @@ import numpy as np
 from symbn.algebra import tree
 from symbn.algebra.arithmetic import Factor
 from symbn.algebra.evaluation import Evaluator, selected
-from symbn.algebra.events import Is, Soft, Term
+from symbn.algebra.events import Is, Soft, Term, negated
 from symbn.algebra.planning import Planned, planned
 from symbn.algebra.tree import Entry, Expr, Named, Probability
 from symbn.checking.definitions import Definitions, variables_of
@@ -131,8 +131,7 @@ class Meaning(Evaluator):
         rank = {variable: self.network.rank.get(variable, -1) for variable in present}
         hidden, maxima = ([v for v in stage if v in present] for stage in (summed, maximised))
         return self._run(
-            planned(names, hidden, rank, maximised=maxima),
-            dict(zip((n.name for n in names), factors, strict=True)),
+            planned(names, hidden, rank, maximised=maxima), dict(zip((n.name for n in names), factors, strict=True))
         )
 
     def _spread(self, factor: Expr) -> list[Expr]:
@@ -191,10 +190,7 @@ class Meaning(Evaluator):
         if found and found[0].cases.keys() <= states.keys():
             return values[0]
         axes = tuple(sorted(variables_of(named) - states.keys(), key=self.network.rank.__getitem__))
-        whole, filled = (
-            np.zeros([v.size for v in axes], self.world.dtype),
-            np.zeros([v.size for v in axes], bool),
-        )
+        whole, filled = (np.zeros([v.size for v in axes], self.world.dtype), np.zeros([v.size for v in axes], bool))
         for defined, factor in zip(found[::-1], values[::-1], strict=True):
             place = (*(defined.cases.get(v, slice(None)) for v in axes), ...)
             whole[place], filled[place] = factor.over([v for v in axes if v not in defined.cases]), True
@@ -209,7 +205,9 @@ class Meaning(Evaluator):
         if isinstance(expr, Probability):
             return type(expr)(terms(expr.targets), terms(expr.given))
         if isinstance(expr, tree.Indicator) and not isinstance(expr.event, Soft):
-            return tree.Indicator(self.swaps.get(expr.event, expr.event), terms(expr.at))  # type: ignore[arg-type]
+            return tree.Indicator(
+                negated(expr.event) if self.swaps.get(expr.event) == negated(expr.event) else expr.event, terms(expr.at)
+            )
         return Named(expr.name, terms(expr.terms)) if isinstance(expr, Named) else expr
 
     def _overruled(self, leaf: Expr, factor: Factor) -> Factor:

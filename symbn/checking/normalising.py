@@ -4,7 +4,7 @@ import itertools
 from random import Random
 
 from symbn.algebra import tree
-from symbn.algebra.events import Do, Is, Soft, Term, negated
+from symbn.algebra.events import Do, Is, Soft, negated
 from symbn.algebra.tree import Alpha, Expr, Normaliser, Probability, Ratio, product
 from symbn.checking.meaning import Swaps
 from symbn.inference.factoring import joint
@@ -35,6 +35,19 @@ def unscaled(expr: Expr) -> Expr | None:
     return None
 
 
+def has_normaliser(expr: Expr) -> bool:
+    return any(isinstance(node, Alpha | Normaliser) for node in tree.walk(expr))
+
+
+def normaliser_from(left: Expr, right: Expr) -> Expr | None:
+    """Z, if the left side of an equation is Z, α, or one over either."""
+    inverted = isinstance(left, Ratio) and isinstance(left.top, tree.Number) and left.top.value == 1
+    constant = left.bottom if inverted and isinstance(left, Ratio) else left
+    if not isinstance(constant, Alpha | Normaliser):
+        return None
+    return right if isinstance(constant, Alpha) == inverted else Ratio(tree.ONE, right)
+
+
 def query_of(head: Expr) -> Probability | None:
     inner = head.body if isinstance(head, tree.Max) and not tree.free(head) else head
     return inner if isinstance(inner, Probability) else None
@@ -51,14 +64,16 @@ def other_states(head: Expr) -> list[Swaps]:
     else:
         random = Random(0)
         choices = [tuple(map(random.choice, ranges)) for _ in range(_SAMPLED)]
-    found: list[dict[Term, Term]] = []
+    found: list[Swaps] = []
     for states in choices:
         pairs = [
             (old, Is(old.variable, state)) for old, state in zip(literals, states, strict=True) if state != old.state
         ]
         found += [{**dict(pairs), **{new: old for old, new in pairs}}] if pairs else []
     events = (term for term in head.targets if not isinstance(term, Variable | Is | Do | Soft))
-    return [*found, *({event: negated(event)} for event in events)]
+    for event in events:
+        found.append({event: negated(event)})
+    return found
 
 
 def usual_weights(network: Network, head: Expr) -> list[Expr]:
@@ -77,7 +92,4 @@ def by_definition(network: Network, head: Expr) -> list[Expr]:
     if not isinstance(head, Probability) or not (question := Question(network, head, absorb=False)).one_pass:
         return []
     top, everything = joint(question, head.targets), (*question.asked, *question.released)
-    return [
-        Ratio(top, tree.Sum(everything, joint(question, everything))),
-        Ratio(top, question.evidence().query),
-    ]
+    return [Ratio(top, tree.Sum(everything, joint(question, everything))), Ratio(top, question.evidence().query)]

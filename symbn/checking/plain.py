@@ -17,19 +17,7 @@ NAMED = re.compile(
     rf"|(?:[Σ∑∏Π] ?_?|\b(?:sum|Sum|SUM|max|prod)_|\bSum(?=[A-Z]))(?:{QUOTED}|(?:(?!Pr?\(|[Σ∑])[\w'′=^\u0300-\u036f\u0483-\u1dff]|[.,-](?=\w))++)|{QUOTED}"
 )
 _LOOKALIKES = str.maketrans(
-    {
-        "∣": "|",
-        "│": "|",
-        "｜": "|",
-        "＝": "=",
-        "≃": "≈",
-        "≅": "≈",
-        "≡": "=",
-        "≔": "=",
-        "✕": "×",
-        "（": "(",
-        "）": ")",
-    }
+    {"∣": "|", "│": "|", "｜": "|", "＝": "=", "≃": "≈", "≅": "≈", "≡": "=", "≔": "=", "✕": "×", "（": "(", "）": ")"}
 )
 
 
@@ -78,8 +66,7 @@ def _respelled(source: Traced, parameters: Collection[str]) -> Traced:
         return source.sub(f"({NAMED.pattern})|{pattern}", lambda m: m[1] or new)
 
     source = outside(
-        r"~=|=~|= ~(?=\s?\d)|(?<=[\d)] )~(?= ?\.?\d)|(?<=\)) is (?:about|approximately|roughly)(?= \.?\d)",
-        "≈",
+        r"~=|=~|= ~(?=\s?\d)|(?<=[\d)] )~(?= ?\.?\d)|(?<=\)) is (?:about|approximately|roughly)(?= \.?\d)", "≈"
     )
     source = outside(r":=|==|(?<=\)) (?:is|equals)(?= \.?\d)|(?<=\)):(?= *\d*\.\d+%? *$)", "=")
     source = outside(r"\bpropto\b|(?<=\)) is proportional to\b", "∝")

@@ -130,7 +130,9 @@ class WorkReader(ArithmeticReader):
             for variable in variables:
                 self._index(variable.name, variable)
         else:
-            variables = [self._bind(*match.groups(""), body) for match in _INDEX.finditer(written)]
+            variables = [
+                self._bind(match[1], match[2] or "", match[3] or "", body) for match in _INDEX.finditer(written)
+            ]
         inner, self.indices = self.expression(body), outer
         if not variables or len(set(variables)) < len(variables):
             raise SymbnError("A sum names each of its variables once, as in Σ_e.")

@@ -9,10 +9,11 @@ from typing import BinaryIO
 
 from symbn.algebra import tree
 from symbn.algebra.tree import Probability
-from symbn.checking.judging import Judge
-from symbn.checking.marking import Link, Marker
+from symbn.checking.ledger import Ledger
+from symbn.checking.marking import DEFINITION, Link, Marker
 from symbn.checking.meaning import key_of
 from symbn.checking.rounding import Tolerance
+from symbn.checking.scanning import Scanner
 from symbn.checking.worlds import DECIMALS
 from symbn.formats.files import decoded, read_bytes
 from symbn.formats.loading import load
@@ -46,8 +47,7 @@ class Report(Displayable):
             "error" * bool(self.error),
         }
         return next(
-            (name for name in ("error", "wrong", "unread", "unanswered", "coincidence") if name in found),
-            "right",
+            (name for name in ("error", "wrong", "unread", "unanswered", "coincidence") if name in found), "right"
         )
 
     @property
@@ -116,28 +116,36 @@ def _checked(network: Network, file: str, text: str, asked: Probability | None, 
     try:
         with decimal.localcontext(DECIMALS):
             marker = Marker(network, text, asked, tolerance)
-            links = tuple(marker.run())
+            Scanner(marker).scan()
     except SymbnError as error:
         return Report(network, file, text, error=str(error))
-    if all(link.message == "a definition" for link in links):
+    if all(link.message == DEFINITION for link in marker.links):
         return Report(network, file, text, error="There is nothing to check. Write equations, such as P(b | a) = 0.37.")
-    return Report(network, file, text, links, unanswered=None if not asked or _answers(marker.judge, asked) else asked)
+    return Report(
+        network,
+        file,
+        text,
+        tuple(marker.links),
+        unanswered=None if not asked or _answers(marker.ledger, asked) else asked,
+    )
 
 
-def _answers(judge: Judge, asked: Probability) -> bool:
+def _answers(ledger: Ledger, asked: Probability) -> bool:
     """Whether the work reaches numbers for the query or, on a network without any, an expression."""
-    question = Question(judge.network, asked)
+    question = Question(ledger.scales.network, asked)
     if not has_numbers(question):
-        wide = tree.substituted(asked, {term: variable for variable, term in question.wanted.items()})
-        return not judge.derived.isdisjoint([key_of(asked), key_of(wide)]) or bool(question.maximised and judge.derived)
-    if question.maximised:
-        answer = answered(judge.network, asked, exact=False)
-        return any(
-            key_of(answer.explained(best)) in judge.answered for best in (answer.trace.best if answer.trace else ())
+        wide = tree.released(asked, question.wanted)
+        return not ledger.derived.isdisjoint([key_of(asked), key_of(wide)]) or bool(
+            question.maximised and ledger.derived
         )
-    if size(question.axes) > 10 * len(judge.answered) + 10:
+    if question.maximised:
+        answer = answered(ledger.scales.network, asked, exact=False)
+        return any(
+            key_of(answer.explained(best)) in ledger.answered for best in (answer.trace.best if answer.trace else ())
+        )
+    if size(question.axes) > 10 * len(ledger.answered) + 10:
         return False
-    missing = sum(key_of(tree.fixed(asked, states)) not in judge.answered for states in assignments(question.axes))
+    missing = sum(key_of(tree.fixed(asked, states)) not in ledger.answered for states in assignments(question.axes))
     return missing <= size(question.rows) * (size(question.asked) == 2) and missing < size(
         question.axes
     )  # of two states, one will do

@@ -18,7 +18,7 @@ _TOTAL = re.compile(r"total|sum|Z\b|α|§", re.IGNORECASE)
 RULE = re.compile(r"[\s|:+=─┼_-]*")
 
 
-@dataclass
+@dataclass(eq=False)
 class Column:
     heading: Traced | None  # none for the joint probability of the row's states
     state: Is | None = None  # where the columns are the states of one more variable
@@ -30,7 +30,7 @@ class Header:
 
     cells: list[Variable | Column | None]
     seen: set[tuple[Variable, str]] = field(default_factory=set)  # the states in its rows so far, as written
-    read: dict[int, Expr | None] = field(default_factory=dict)  # each column's heading, by its id
+    read: dict[Column, Expr | None] = field(default_factory=dict)  # each column's heading
 
     @property
     def keys(self) -> list[Variable]:

@@ -46,9 +46,5 @@ class Traced:
 
     def split(self, pattern: str, mask: str | None = None) -> list["Traced"]:
         """The parts between matches, which are sought in `mask` if that is given."""
-        cuts = [
-            0,
-            *(end for match in re.finditer(pattern, mask or self.text) for end in match.span()),
-            len(self),
-        ]
+        cuts = [0, *(end for match in re.finditer(pattern, mask or self.text) for end in match.span()), len(self)]
         return [self[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from decimal import MAX_EMAX, MIN_EMIN, Context
 from fractions import Fraction
 from random import Random
 from typing import Any
@@ -85,7 +85,7 @@ class Rounded(Own):
         )
 
     def same(self, left: Array, right: Array) -> bool:
-        return bool(np.all(abs(left - right) <= abs(right) * Decimal("1e-10")))
+        return bool(np.all(abs(left - right) * 10**10 <= abs(right)))
 
 
 class Modular(World):
@@ -99,11 +99,11 @@ class Modular(World):
 
     @staticmethod
     def multiply(left: Array, right: Array) -> Array:
-        return left * right % _PRIME
+        return np.asarray(left * right % _PRIME)
 
     @staticmethod
     def add(left: Array, right: Array) -> Array:
-        return (left + right) % _PRIME
+        return np.asarray((left + right) % _PRIME)
 
     def divide(self, top: Array, bottom: Array) -> Array:
         inverses = np.fromiter((pow(value, -1, _PRIME) for value in bottom.ravel().tolist()), np.int64, bottom.size)

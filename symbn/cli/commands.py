@@ -111,11 +111,8 @@ def check(net: str, work: tuple[str, ...], query: str | None, tolerance: str | N
     options.not_overwritten(rest, *paths)
     reports = check_files(network(net, rest), paths, query, tolerance, sys.stdin.buffer)
     emit(reports, **rest)
-    if unreadable := [report for report in reports if report.error]:
-        if len(unreadable) == len(reports):
-            raise SymbnError(
-                f"{unreadable[0].file}: {unreadable[0].error}" if len(reports) == 1 else "No file could be checked."
-            )
+    if all(report.error for report in reports):
+        raise SymbnError("Nothing could be checked.")
     return 0 if all(reports) else 1
 
 
@@ -151,12 +148,7 @@ def formula(net: str, query: str, keep: tuple[str, ...], nested: bool, exact: bo
 @click.option("--entry", help="Give the answer as a function of this entry. With -o x.png or x.svg, plot it.")
 @click.option("--target", metavar="0.5", help="Find the entry's value at which the answer is this.")
 @click.option(
-    "--top",
-    type=click.IntRange(1),
-    default=10,
-    show_default=True,
-    metavar="N",
-    help="How many entries to list.",
+    "--top", type=click.IntRange(1), default=10, show_default=True, metavar="N", help="How many entries to list."
 )
 @options.values
 @options.output()
@@ -201,10 +193,7 @@ def show(net: str | None, **rest: Any) -> None:
     """
     from symbn.formats.catalogue import Catalogue
 
-    emit(
-        network(net, rest) if net else Catalogue(),
-        **{key: value for key, value in rest.items() if key != "values"},
-    )
+    emit(network(net, rest) if net else Catalogue(), **{key: value for key, value in rest.items() if key != "values"})
 
 
 @commands.command()

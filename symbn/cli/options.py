@@ -58,7 +58,8 @@ def output(*more_formats: str) -> Decorator:
             "-o",
             "--output",
             metavar="FILE",
-            help="Write a file, whose ending picks the format: .tex (a whole document), .pdf, .html, .md, .json or .txt; or draw the network as .svg, .dot or .tikz.",
+            help="Write a file, whose ending picks the format: .tex (a whole document), .pdf, .html, .md, .json or "
+            ".txt; or draw the network as .svg, .dot or .tikz.",
         ),
         click.option(
             "--digits",

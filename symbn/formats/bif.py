@@ -4,15 +4,7 @@ import itertools
 import re
 from collections.abc import Sequence
 
-from symbn.formats.assembly import (
-    assignment,
-    checked_for,
-    decimal_rows,
-    declared,
-    labelled,
-    reordered,
-    unsupported,
-)
+from symbn.formats.assembly import assignment, checked_for, decimal_rows, declared, labelled, reordered, unsupported
 from symbn.formats.files import line_of
 from symbn.model.errors import SymbnError, TextError, suggestion
 from symbn.model.network import Network
@@ -26,8 +18,7 @@ _PROPERTY = re.compile(
 )
 _INSIDE = rf'(?:[^{{}}"]++|{_STRING})*+'
 _BLOCK = re.compile(
-    rf"(network|variable|probability)\b({_INSIDE})\{{({_INSIDE}(?:\{{{_INSIDE}\}}{_INSIDE})*+)\}}[\s;]*+",
-    re.I,
+    rf"(network|variable|probability)\b({_INSIDE})\{{({_INSIDE}(?:\{{{_INSIDE}\}}{_INSIDE})*+)\}}[\s;]*+", re.I
 )
 _TYPE = re.compile(rf"\s*+type\s++discrete\s*+\[\s*+(\d{{1,9}})\s*+\]\s*+\{{({_INSIDE})\}}[\s;]*+", re.I)
 _ROW = re.compile(rf'\s*+(?:\(((?:[^")]++|{_STRING}|\)(?=\s*+[,)]))*+)\)|(table|default)\b)([^;]*+);?')
@@ -145,11 +136,7 @@ def write(network: Network) -> str:
     checked_for(network, "BIF", fits, fits)
     lines = [f"network {listed([network.name if fits(network.name) else 'unknown'])} {{", "}"]
     for v in network.variables.values():
-        lines += [
-            f"variable {listed([v.name])} {{",
-            f"  type discrete [ {v.size} ] {{ {listed(v.states)} }};",
-            "}",
-        ]
+        lines += [f"variable {listed([v.name])} {{", f"  type discrete [ {v.size} ] {{ {listed(v.states)} }};", "}"]
     for variable in network.variables.values():
         table = network.table_of[variable]
         given = f" | {listed([parent.name for parent in table.parents])}" if table.parents else ""

@@ -104,13 +104,7 @@ class _Reader:
                     if any(side.get(key) is not None for side in (children, parents) for key in keys):
                         raise SymbnError("A variable that has a column of states cannot have a state in the heading.")
                     own: States = {child: states.get(child, state) for child, state in children.items()}
-                    _put(
-                        draft,
-                        own,
-                        _settled(parents | states),
-                        cells[i : i + 1] if columns[1:] else cells,
-                        number,
-                    )
+                    _put(draft, own, _settled(parents | states), cells[i : i + 1] if columns[1:] else cells, number)
 
     def _sides(self, probability: Any, text: str) -> tuple[States, States]:
         def states(terms: Sequence[Term]) -> States:
@@ -133,10 +127,7 @@ class _Reader:
                 raise SymbnError("A table with parents is about one variable. Give each its own table.")
             self.drafts |= dict.fromkeys([c for c in children if c not in self.drafts], Draft(children, parents, line))
         for draft in (self.drafts.get(child) for child in children):
-            if draft and (set(draft.structure.children), set(draft.structure.parents)) != (
-                set(children),
-                set(parents),
-            ):
+            if draft and (set(draft.structure.children), set(draft.structure.parents)) != (set(children), set(parents)):
                 raise SymbnError(
                     f"{Table(children, parents)} does not fit {draft.structure} on line {draft.line}. "
                     "Every entry of a variable names the same parents."

@@ -8,7 +8,7 @@ from lark import Token
 
 from symbn.formats.bn_lines import CELL, Statement, on_line
 from symbn.model.errors import SymbnError
-from symbn.model.variable import Variable
+from symbn.model.variable import TRUE_FALSE, Variable
 from symbn.notation.names import Names, folded, unquoted
 
 
@@ -17,8 +17,8 @@ def variables_of(statements: list[Statement]) -> list[Variable]:
     for statement in (s for s in statements if s.node.data == "declarations"):
         with on_line(statement.line):
             for name, short, states in (declaration.children for declaration in statement.node.children):
-                labels = [tuple(map(unquoted, states.children))] if states else []
-                variable = Variable(unquoted(name), *labels, short=unquoted(short) if short else None)
+                labels = tuple(map(unquoted, states.children)) if states else TRUE_FALSE[0]
+                variable = Variable(unquoted(name), labels, unquoted(short) if short else None)
                 if declared.setdefault(variable.name, variable) is not variable:
                     raise SymbnError(f"{variable} is declared twice. Keep one declaration.")
     return list(declared.values()) or _implied(statements)

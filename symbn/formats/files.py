@@ -8,7 +8,7 @@ from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from ftfy import guess_bytes
 
 from symbn.model import limits
 from symbn.model.errors import SymbnError
@@ -26,10 +26,13 @@ def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
 
 
 def decoded(data: bytes) -> str:
-    text = str(from_bytes(data, cp_isolation=["ascii", "utf_8", "utf_16", "cp1252"], threshold=1e9).best() or "\0")
-    if "\0" in text and data:
+    try:
+        text = guess_bytes(data)[0]  # UTF-16 by its mark, else UTF-8, else Windows-1252
+    except UnicodeError:
+        text = "\0"
+    if "\0" in text:
         raise SymbnError("It is not plain text. Save it as text, in UTF-8.")
-    return text.strip("\0").replace("\r\n", "\n").replace("\r", "\n")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_bytes(path: str | PathLike[str], data: bytes) -> None:

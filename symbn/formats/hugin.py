@@ -1,6 +1,7 @@
 """Hugin's NET language. Its tables run child fastest, then the last parent."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
@@ -65,7 +66,7 @@ def _variable(name: str, block: re.Match[str]) -> Variable:
     # A state without a label goes by its value.
     values = attributes.get("state_values", "").strip("()").split()
     if attributes.get("subtype") == "interval":
-        values = [f"{low}..{high}" for low, high in zip(values, values[1:], strict=False)]
+        values = [f"{low}..{high}" for low, high in pairwise(values)]
     elif attributes.get("subtype") == "boolean":
         values = ["false", "true"]
     if values and len(labels) in (0, len(values)):

@@ -24,7 +24,9 @@ def read(text: str) -> Network:
     width = Counter(sum(map(bool, cells)) for _, cells in rows if _has_number(cells)).most_common(1)[0][0]
     # What stands above the headings, such as a title, is not part of the table.
     first = next(i for i, (_, cells) in enumerate(rows) if sum(map(bool, cells)) >= width and _has_number(cells))
-    start = max((i for i in range(first) if sum(map(bool, rows[i][1])) >= 2), default=first)
+    above = [i for i in range(first) if sum(map(bool, rows[i][1])) >= 2]
+    titled = [i for i in above if sum(map(bool, rows[i][1])) >= width and any(map(_PROBABILITY.fullmatch, rows[i][1]))]
+    start = (titled or above or [first])[-1]
     (line, headings), body = rows[start], [row for row in rows[start + 1 :] if row[1] != rows[start][1]]
     if start == first and not any(map(_PROBABILITY.fullmatch, headings)):
         raise SymbnError(f"line {line}: The table needs a first row that names each variable, and the probability.")
@@ -45,6 +47,11 @@ def _network(line: int, headings: list[str], columns: list[int], body: list[Row]
     variables = {
         i: Variable(headings[i], tuple(dict.fromkeys(cells[i] for _, cells in body))) for i in columns if i != chance
     }
+    for i, variable in variables.items():
+        counts = Counter(cells[i] for _, cells in body)
+        if (rare := counts.most_common()[-1])[1] == 1 and counts.most_common(1)[0][1] > 2:
+            number = next(number for number, cells in body if cells[i] == rare[0])
+            raise SymbnError(f"line {number}: Only this row has {variable}={rare[0]}. Mend it, or add its other rows.")
     draft = Draft(list(variables.values()), (), line)
     places = {i: {state: n for n, state in enumerate(v.states)} for i, v in variables.items()}
     percent = "%" if "%" in headings[chance] else ""

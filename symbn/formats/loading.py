@@ -13,15 +13,7 @@ from symbn.model.errors import SymbnError, TextError, listing, suggestion
 from symbn.model.network import Network
 
 # Each ending's module, which is imported when it is first needed.
-READERS = {
-    "bn": "bn",
-    "txt": "bn",
-    "": "bn",
-    "csv": "joint_csv",
-    "tsv": "joint_csv",
-    "bif": "bif",
-    "net": "hugin",
-}
+READERS = {"bn": "bn", "txt": "bn", "": "bn", "csv": "joint_csv", "tsv": "joint_csv", "bif": "bif", "net": "hugin"}
 READERS |= {"uai": "uai", "xml": "xmlbif", "xmlbif": "xmlbif", "bifxml": "xmlbif", "xdsl": "xmlbif"}
 WRITERS = {"bn": "bn_writer", "bif": "bif", "net": "hugin"}
 

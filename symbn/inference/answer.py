@@ -93,11 +93,5 @@ def query(network: Network, query: str, exact: bool = False, budget: Budget | No
 def answered(network: Network, query: Probability, exact: bool, budget: Budget | None = None) -> Answer:
     question = Question(network, query)
     return Answer(
-        Solution(
-            question,
-            question.planned(small=0 if exact else SMALL),
-            exact,
-            budget,
-            keep=bool(question.maximised),
-        )
+        Solution(question, question.planned(small=0 if exact else SMALL), exact, budget, keep=bool(question.maximised))
     )

@@ -159,7 +159,7 @@ class Nested:
         bodies = (
             both and (as_tree(both[0]) if both[1] == 1 else Ratio(*map(as_tree, both))) for both in self.quotients
         )
-        return [body and Plan(body, definitions) for body in bodies]
+        return [Plan(body, definitions) if body else None for body in bodies]
 
     def to_sympy(self) -> list[Any]:
         import sympy

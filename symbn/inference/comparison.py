@@ -61,10 +61,7 @@ class Comparison(Displayable):
 
 
 def compare(
-    network: Network,
-    query: str,
-    orders: str | Sequence[str | Sequence[str | Variable]] = (),
-    all: bool = False,
+    network: Network, query: str, orders: str | Sequence[str | Sequence[str | Variable]] = (), all: bool = False
 ) -> Comparison:
     """Count the naive form, the best form and each of `orders`. With `all`, rank every order too."""
     network = load(network)
@@ -82,11 +79,7 @@ def compare(
     def row(name: str, order: tuple[Variable, ...] | None, form: Expr, tally: bool) -> Row:
         cost = counted_form(form, tally)
         return Row(
-            name,
-            order,
-            Form(network, form),
-            cost,
-            Fraction(baseline, cost.multiplies) if cost.multiplies else None,
+            name, order, Form(network, form), cost, Fraction(baseline, cost.multiplies) if cost.multiplies else None
         )
 
     def ordered(order: Sequence[Variable]) -> Row:

@@ -20,7 +20,7 @@ SHORT_FRACTION = 10_000
 
 def widened(question: Question) -> Probability:
     """The query with its released variables free."""
-    wide = tree.substituted(question.query, {question.wanted[v]: v for v in question.released})
+    wide = tree.released(question.query, question.released)
     assert isinstance(wide, Probability)
     return wide
 
@@ -117,10 +117,7 @@ def tracing(solution: Solution, told: Callable[[Expr], Expr]) -> Iterator[Step]:
             yield Step("trace back", reason)
         else:
             yield Step(
-                "trace back",
-                reason,
-                Vector(choice.values, (variable,)),
-                tree.fixed(told(choice.body), choice.states),
+                "trace back", reason, Vector(choice.values, (variable,)), tree.fixed(told(choice.body), choice.states)
             )
     (_, number), ties = next(answer.items()), len(answer.trace.best)
     for states in answer.trace.best:

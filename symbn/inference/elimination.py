@@ -41,9 +41,10 @@ def eliminating(question: Question, plan: Plan, solution: Solution | None) -> It
     yield from opening(question)
     if len(question.kept) <= MOST_FACTORS:
         listed = [found for factor in question.kept if (found := table(factor, factor))]
-        for factor in (factor for factor in question.kept if solution and not free(factor)):
-            number = solution and solution.number(solution.evaluator.value(factor), {})
-            yield Step("initial factor", "an initial factor with one entry", number, factor, brief=False)
+        for factor in question.kept:
+            if solution and not free(factor):
+                number = solution.number(solution.evaluator.value(factor), {})
+                yield Step("initial factor", "an initial factor with one entry", number, factor, brief=False)
         for i, found in enumerate(listed):
             yield Step("initial factor", "the initial factors" * (not i), table=found, brief=False)
     for definition in plan.definitions:

@@ -71,10 +71,7 @@ def _terms(question: Question, solution: Solution | None, heading: Probability, 
         if solution:
             yield Step("substitution", "", with_numbers(network, term), brief=False)
             yield Step(
-                "arithmetic",
-                "",
-                solution.number(solution.evaluator.value(fixed(body, states)), {}),
-                brief=False,
+                "arithmetic", "", solution.number(solution.evaluator.value(fixed(body, states)), {}), brief=False
             )
 
 
@@ -88,9 +85,7 @@ def _tables(question: Question, solution: Solution, heading: Probability, rows: 
         reason = f"select the rows that fit the {'evidence' if question.normalised else 'query'}"
         if rows[0]:
             yield Step(
-                "selection",
-                reason,
-                table=tabulated(list(rows[0]), [(heading, values(solution, products))], rows),
+                "selection", reason, table=tabulated(list(rows[0]), [(heading, values(solution, products))], rows)
             )
 
     def total(states: States) -> Cell:

@@ -8,7 +8,7 @@ import numpy as np
 from symbn.algebra.evaluation import Evaluator, table_of
 from symbn.algebra.tree import Entry, Expr, Named, Plan, Sum, factors_of, free, product, summed
 from symbn.inference.question import Question
-from symbn.model.variable import size
+from symbn.model.variable import Variable, size
 
 MOST_TERMS = 256  # of a naive form that is multiplied out
 MOST_ENTRIES = 100
@@ -63,7 +63,7 @@ def equal_by_the_rules(question: Question, plan: Plan) -> bool:
         holding.update(free(definition.named))
     left.subtract(factor for factor in factors_of(plan.body) if isinstance(factor, Named) or factor in left)
 
-    def variables(factors: Sequence[Expr]) -> set[object]:
+    def variables(factors: Sequence[Expr]) -> set[Variable]:
         return {variable for factor in factors for variable in free(factor)}.difference(question.rows)
 
     owners = {v for f in question.needed if isinstance(f, Entry) for v in table_of(network, f).children}

@@ -35,7 +35,7 @@ def traced(solution: Solution) -> Trace:
     partial: list[dict[Variable, int]] = [{}]
     choices, more = [], False
     for node in reversed(maxima):
-        (variable,), grown = node.variables, []
+        (variable,), grown = node.variables, list[dict[Variable, int]]()
         for states in partial:
             before = {other: states[other] for other in free(node)}
             factor = solution.evaluator.value(fixed(node.body, before))

@@ -6,20 +6,7 @@ from dataclasses import replace
 from symbn.algebra import tree
 from symbn.algebra.evaluation import table_of
 from symbn.algebra.events import Do, Is, Term
-from symbn.algebra.tree import (
-    Alpha,
-    Entry,
-    Expr,
-    Marked,
-    Max,
-    Named,
-    Plan,
-    Probability,
-    Sum,
-    fixed,
-    product,
-    summed,
-)
+from symbn.algebra.tree import Alpha, Entry, Expr, Marked, Max, Named, Plan, Probability, Sum, fixed, product, summed
 from symbn.inference.question import Question, evidence_of
 from symbn.inference.steps import Step, named
 from symbn.model.errors import counted, listing
@@ -87,11 +74,11 @@ def opening(question: Question) -> Iterator[Step]:
 
 
 def _plain_terms(question: Question) -> Iterator[Variable | Is]:
-    fixed_terms = {*question.wanted.values(), *question.observed.values()}
+    plain = {*question.axes, *question.wanted.values(), *question.observed.values()}
     for term in question.query.targets + question.query.given:
         term = term.setting if isinstance(term, Do) else term
-        if (isinstance(term, Variable) and term not in question.maximised) or term in fixed_terms:
-            yield term  # type: ignore[misc]
+        if isinstance(term, Variable | Is) and term in plain:
+            yield term
 
 
 def _flat(question: Question, factors: Sequence[Expr]) -> Expr | None:

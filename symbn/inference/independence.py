@@ -1,6 +1,7 @@
 """Is X independent of Y given Z? By the graph for a network, and by the numbers for a joint table."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -74,7 +75,7 @@ def _by_graph(network: Network, left: Path, right: Path, given: Path) -> Indepen
 
 
 def why_open(graph: Separation, path: Path) -> str:
-    reasons = []
+    reasons: list[str] = []
     for before, middle, after in zip(path, path[1:], path[2:], strict=False):
         if len(reasons) == MOST_PATHS:
             reasons.append("and so on")
@@ -99,7 +100,7 @@ def _why_blocked(graph: Separation, path: Path) -> str:
 
 def arrows(network: Network, path: Path) -> str:
     """The path as `B → A ← E`."""
-    steps = (f" {'→' if a in network.parents(b) else '←'} {b}" for a, b in zip(path, path[1:], strict=False))
+    steps = (f" {'→' if a in network.parents(b) else '←'} {b}" for a, b in pairwise(path))
     return path[0].name + "".join(steps)
 
 

@@ -27,11 +27,7 @@ def require_possible(question: Question, budget: Budget) -> None:
 
 
 def _support(
-    question: Question,
-    factors: list[Expr],
-    rows: Collection[object],
-    budget: Budget,
-    unknown: Collection[Table],
+    question: Question, factors: list[Expr], rows: Collection[object], budget: Budget, unknown: Collection[Table]
 ) -> Factor | None:
     """Only a factor with a zero can rule anything out, and not even that if its own variable is free to avoid it."""
     network = question.network

@@ -84,18 +84,13 @@ class Question:
             whole[table]
             if unfixed(table.variables)
             else Entry(
-                tuple(map(fixed, table.children, table.children)),
-                tuple(map(fixed, table.parents, table.parents)),
+                tuple(map(fixed, table.children, table.children)), tuple(map(fixed, table.parents, table.parents))
             )
             for table in tables
         ]
 
     def factors_of(self, tables: Iterable[Table]) -> list[Expr]:
-        return [
-            *self.events,
-            *self.conditions,
-            *self.entries(t for t in tables if t.children[0] not in self.cut),
-        ]
+        return [*self.events, *self.conditions, *self.entries(t for t in tables if t.children[0] not in self.cut)]
 
     def summed_in(self, factors: Iterable[Expr]) -> list[Variable]:
         """The hidden variables of some factors, causes first."""
@@ -137,10 +132,7 @@ class Question:
         if len({*about, *known}) < len(about) + len(known):
             targets, given = _once(targets), _once(given)
             shared = {v for v, times in Counter(_variables(targets + given)).items() if times > 1}
-        sides = (
-            (targets, self.asked, self.wanted, self.events),
-            (given, self.rows, self.observed, self.conditions),
-        )
+        sides = ((targets, self.asked, self.wanted, self.events), (given, self.rows, self.observed, self.conditions))
         for terms, ranging, fixed, indicators in sides:
             for term in terms:
                 if isinstance(term, Do):
@@ -203,7 +195,7 @@ class Question:
         return set(stack), self.relevant.copy() if network.is_joint and owners else owners
 
     def _check_order(self) -> None:
-        allowed, seen = {*self.hidden, *self.maximised}, set()
+        allowed, seen = {*self.hidden, *self.maximised}, set[Variable]()
         for variable in self.imposed:
             if variable not in allowed:
                 raise SymbnError(

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from symbn.algebra import tree
-from symbn.algebra.arithmetic import LOGS, Factor
+from symbn.algebra.arithmetic import FLOATS, LOGS, Factor
 from symbn.algebra.evaluation import selected, table_of
 from symbn.algebra.expansion import entry_at_place, places_of
 from symbn.algebra.gradient import gradients
@@ -56,7 +56,7 @@ class Sensitivity(Displayable):
         for width, group in by_width.items():
             both = np.concatenate([gradient for _, gradient in group], axis=1)
             weight, total = np.exp(both) if solution.arithmetic is LOGS else both
-            values = np.concatenate([np.reshape(table.floats, (-1, width)) for table, _ in group])  # type: ignore[arg-type]
+            values = np.concatenate([FLOATS.entries(table).reshape(-1, width) for table, _ in group])
             slopes = _in_proportion(weight - answer * total, values)
             slopes[abs(slopes) <= _NOISE * (weight + answer * total).max(axis=1, keepdims=True)] = 0
             start = 0
@@ -149,12 +149,12 @@ def _response(solution: Solution, table: Table, place: int, target: Fraction | N
     """Weight and total are each linear in one entry, so their slopes give the whole function."""
     row, column = divmod(place, table.width)
     values = table.exact.reshape(-1, table.width)[[row, row]]
-    slopes = [Fraction(), Fraction()]
+    weight = total = Fraction()
     if (gradient := _gradients(solution).get(table)) is not None:
         alone = [list(map(solution.arithmetic.fraction, part[row])) for part in gradient.reshape(2, -1, table.width)]
-        slopes = _in_proportion(np.array(alone, dtype=object), values)[:, column].tolist()
+        weight, total = _in_proportion(np.array(alone, dtype=object), values)[:, column].tolist()
     answer = solution.number(solution.answer, {}, "answer")
-    return Response(solution.question, entry_at_place(table, place), values[0, column], answer, *slopes, target)
+    return Response(solution.question, entry_at_place(table, place), values[0, column], answer, weight, total, target)
 
 
 def sensitivity(

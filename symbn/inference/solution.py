@@ -39,7 +39,7 @@ class Solution:
             self.budget.check(each, arithmetic)
         self.evaluator = Evaluator(question.network, arithmetic, keep, plan.work > _LONG / (100 if exact else 1))
         values = [self.evaluator.value(each.plan) for each in plans]
-        positive = arithmetic is FLOATS and all([min(factor.values.flat) > SAFE for factor in values])
+        positive = arithmetic is FLOATS and all(min(factor.values.flat) > SAFE for factor in values)
         if arithmetic is FLOATS and not positive and any(map(self._underflowed, plans, values)):
             self.evaluator = Evaluator(question.network, LOGS, keep, plan.work > _LONG / 10)
             values = [self.evaluator.value(each.plan) for each in plans]

@@ -30,10 +30,7 @@ def writing_out(question: Question, plan: Plan) -> Iterator[Step]:
         yield Step("expansion", "write the sums out", shown(question, terms), brief=False)
     else:
         terms_count = amount(size(question.hidden + question.maximised))
-        yield Step(
-            "expansion",
-            f"written out and multiplied out, this has {terms_count} terms, so they are not shown",
-        )
+        yield Step("expansion", f"written out and multiplied out, this has {terms_count} terms, so they are not shown")
 
 
 def numbers_at(question: Question, plan: Plan, states: States) -> Expr:
@@ -91,10 +88,7 @@ def _other_states(solution: Solution) -> Iterator[Step]:
                 yield Step("substitution", reason, shown(question, numbers), left)
                 left, reason = None, ""
             yield Step(
-                "arithmetic",
-                reason,
-                shown(question, solution.number(solution.weights, {variable: state})),
-                left,
+                "arithmetic", reason, shown(question, solution.number(solution.weights, {variable: state})), left
             )
 
 
@@ -125,11 +119,7 @@ def bayes_applies(question: Question) -> bool:
 
 
 def bayes_rule(question: Question, solution: Solution | None) -> Iterator[Step]:
-    network, (prior, likelihood), (cause,) = (
-        question.network,
-        question.kept,
-        question.asked + question.released,
-    )
+    network, (prior, likelihood), (cause,) = (question.network, question.kept, question.asked + question.released)
     both, evidence = product(likelihood, prior), Probability(question.query.given)
     rule = "definition of conditional probability"
     yield Step(rule, rule, Ratio(joint(question, question.query.targets), evidence))

@@ -31,7 +31,7 @@ class Separation:
         Each variable is entered at most twice, so the time is linear however many paths there are.
         """
         came_from: dict[_Arrival, _Arrival | None] = {(source, False): None for source in self.sources}
-        queue, goals, stops = deque(came_from), set(targets), []
+        queue, goals, stops = deque(came_from), set(targets), list[Path]()
         while queue:
             here = queue.popleft()
             variable, head_on = here

@@ -1,9 +1,10 @@
 """A table of probabilities: a conditional one, or a whole joint distribution."""
 
+import operator
 import re
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -165,7 +166,7 @@ def _completed(row: list[Cell]) -> list[Cell]:
 def _checked_total(cells: Sequence[Cell]) -> Fraction:
     """What a row sums to, if that is 1 but for rounding. A fault is worded to follow the row's name."""
     try:
-        values = [read_number(cell) if isinstance(cell, str) else cell for cell in cells if cell is not None]
+        values: list[Cell] = [read_number(c) if isinstance(c, str) else c for c in cells if c is not None]
     except SymbnError as error:
         raise SymbnError(f"cannot be read: {error}") from None
     numbers = [value for value in values if isinstance(value, Fraction)]
@@ -177,7 +178,7 @@ def _checked_total(cells: Sequence[Cell]) -> Fraction:
     if len(numbers) < len(cells):
         if total > 1:
             raise SymbnError(f"already sums to {_decimal(total)}. Its entries cannot add up to more than 1.")
-        if len(values) == len(cells) and (symbolic := sum(values)).cancel() != 1:
+        if len(values) == len(cells) and (symbolic := reduce(operator.add, values)).cancel() != 1:
             raise SymbnError(f"sums to {shorten(str(symbolic))}, not 1. Leave one entry out to make it the rest.")
         return Fraction(1)
     off = total - 1

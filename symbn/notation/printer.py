@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from symbn.algebra import tree
@@ -291,7 +292,7 @@ class Printer:
         """A fraction with a bar and its width, if it can be typeset within a line."""
         if not self.spell.typeset:
             return None
-        sides = [self._apart(lambda side=side: self._node(side)) for side in (top, bottom)]  # type: ignore[misc]
+        sides = [self._apart(partial(self._node, side)) for side in (top, bottom)]
         width = max(sum(piece.width for piece in side) for side in sides) + 0.3
         return (self.spell("fraction", *map(joined, sides)), width) if width < 0.8 * self.spell.line else None
 

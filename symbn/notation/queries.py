@@ -53,11 +53,7 @@ def probability(reader: TermReader, node: Any) -> Probability:
     """The meaning of a `probability` or an `explanation` of query.lark."""
     if node.data == "probability":
         return Probability(reader.terms(node.children[0]), reader.terms(node.children[1]))
-    kind, first, second = (
-        node.children[0].type,
-        reader.terms(node.children[1]),
-        reader.terms(node.children[2]),
-    )
+    kind, first, second = (node.children[0].type, reader.terms(node.children[1]), reader.terms(node.children[2]))
     if kind == "MPE" and not (first and second):
         return Explanation((), first + second)
     if kind == "MPE" or not first or not all(isinstance(term, Variable) for term in first):

@@ -34,11 +34,7 @@ _SIGNS = {
     "Σ": ("Σ_{} ", "sum_{} ", r"\sum_{{}} "),
     "max": ("max_{} ", "max_{} ", r"\max_{{}} "),
     "hidden": ("hidden", "hidden", r"\text{hidden}"),
-    "∏": (
-        "∏_i P(x_i | parents(X_i))",
-        "prod_i P(x_i | parents(X_i))",
-        r"\prod_{i} P(x_i \mid \mathrm{parents}(X_i))",
-    ),
+    "∏": ("∏_i P(x_i | parents(X_i))", "prod_i P(x_i | parents(X_i))", r"\prod_{i} P(x_i \mid \mathrm{parents}(X_i))"),
     "beside": (" ", " ", r"\, "),
     "×": (" × ", " * ", r" \times "),
     "+": (" + ", " + ", " + "),
@@ -136,10 +132,7 @@ ASCII = replace(TEXT, signs=_column(_ASCII))
 LATEX = Spelling(_column(_LATEX), lambda word, _: tex.as_math(word), tex.ems, typeset=True, line=32.5)
 # GitHub would eat the backslash of \,.
 MARKDOWN = replace(
-    LATEX,
-    signs=_column(_LATEX) | {"beside": r"\thinspace "},
-    word=lambda word, _: tex.as_math(word, web=True),
-    line=42,
+    LATEX, signs=_column(_LATEX) | {"beside": r"\thinspace "}, word=lambda word, _: tex.as_math(word, web=True), line=42
 )
 # The browser breaks the lines. What cannot be broken must fit a phone.
 MATHML = Spelling(_mathml_signs(), _mathml_word, lambda s: 0.62 * len(re.sub("<[^>]*>", "", s)), True, line=20)

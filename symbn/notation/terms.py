@@ -108,10 +108,7 @@ class TermReader:
         return settings
 
     def soft(self, node: Any) -> Soft:
-        variable, weights = (
-            self._variable(node.children[0]),
-            [weight.children for weight in node.children[1:]],
-        )
+        variable, weights = (self._variable(node.children[0]), [weight.children for weight in node.children[1:]])
         if all(number is not None for _, number in weights):
             given = {self._state(variable, state): read_number(number) for state, number in weights}
         elif variable.truth and len(weights) == 2 and all(number is None for _, number in weights):

@@ -39,16 +39,7 @@ IN_TEXT = {
     **{char: "\\" + char for char in "_%&#${}"},
     **{char: f"{{{char}}}" for char in "[]`-*"},  # no ligature, and no argument to a \\ before them
     **{"\\": "\\textbackslash{}", "^": "\\textasciicircum{}", "~": "\\textasciitilde{}"},
-    **{
-        "…": "\\dots{}",
-        "−": "\\ensuremath{-}",
-        "–": "--",
-        "—": "---",
-        "‘": "`",
-        "’": "'",
-        "“": "``",
-        "”": "''",
-    },
+    **{"…": "\\dots{}", "−": "\\ensuremath{-}", "–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''"},
 }
 # The letters beyond ASCII that pdfLaTeX sets with no package at all.
 _LATIN = frozenset(

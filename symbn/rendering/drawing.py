@@ -23,11 +23,7 @@ _SVG_STYLE = """.symbn text { fill: var(--ink, #1c1e21); font: 13px Helvetica, A
 .symbn .evidence rect { fill: var(--evidence, #c5ddf7) }
 .symbn .dropped rect { stroke: var(--faint, #6b727b); stroke-dasharray: 4 3 }
 .symbn .dropped text { fill: var(--faint, #6b727b) }"""
-_TIKZ_ROLES = {
-    "query": ", very thick, fill=yellow!30",
-    "evidence": ", fill=blue!15",
-    "dropped": ", dashed, gray",
-}
+_TIKZ_ROLES = {"query": ", very thick, fill=yellow!30", "evidence": ", fill=blue!15", "dropped": ", dashed, gray"}
 _DOT_ROLES = {
     "query": ', style=filled, fillcolor="#ffe3a3", penwidth=2.5',
     "evidence": ', style=filled, fillcolor="#c5ddf7"',
@@ -66,12 +62,7 @@ def layout(picture: Picture) -> Layout:
         return float(x), float(y)
 
     nodes = [
-        (
-            variable.name,
-            picture.roles.get(variable, "hidden"),
-            point(graph.get_node(n).attr["pos"]),
-            widths[variable],
-        )
+        (variable.name, picture.roles.get(variable, "hidden"), point(graph.get_node(n).attr["pos"]), widths[variable])
         for variable, n in numbers.items()
     ]
     curves = ([point(text) for text in edge.attr["pos"].replace("\\\n", "").split()] for edge in graph.edges())

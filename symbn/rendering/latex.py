@@ -91,11 +91,7 @@ class _Writer:
             case document.Paragraph(parts):
                 yield self.flowed(parts)
             case document.Items(items) if items:
-                yield from (
-                    r"\begin{itemize}",
-                    *(rf"\item {self.flowed(item)}" for item in items),
-                    r"\end{itemize}",
-                )
+                yield from (r"\begin{itemize}", *(rf"\item {self.flowed(item)}" for item in items), r"\end{itemize}")
             case document.Equations(steps):
                 yield from self.equations(list(lines(steps, self.printer)))
             case Grid():
@@ -141,7 +137,7 @@ class _Writer:
     def grids(self, grids: Sequence[Grid]) -> Iterator[str]:
         """Tables side by side, as many to a line as fit. A long one comes in parts, between which a page may end."""
         yield r"\nopagebreak\begingroup\centering\setlength{\lineskip}{2ex}"
-        for grid in (part for grid in grids for part in fitted(grid, self.measure, self.line / _SIZES[2][0], 1.2)):
+        for grid in (part for whole in grids for part in fitted(whole, self.measure, self.line / _SIZES[2][0], 1.2)):
             total = sum(max(map(self.measure, column)) + 1.2 for column in zip(grid.header, *grid.rows, strict=True))
             size = next(name for scale, name in _SIZES if total * scale <= self.line)
             size += r"\setlength{\tabcolsep}{3pt}" * bool(size)
@@ -154,13 +150,7 @@ class _Writer:
             while batch := list(itertools.islice(rows, _ROWS)):
                 stretch = r"\renewcommand{\arraystretch}{1.3}" * (r"\frac" in "".join(batch))
                 yield rf"\begingroup{size}{stretch}\begin{{tabular}}[t]{{{'l' * len(grid.header)}}}"
-                yield from (
-                    *title,
-                    r"\toprule",
-                    " & ".join(map(self.cell, grid.header)) + r" \\",
-                    r"\midrule",
-                    *batch,
-                )
+                yield from (*title, r"\toprule", " & ".join(map(self.cell, grid.header)) + r" \\", r"\midrule", *batch)
                 yield r"\bottomrule\end{tabular}\endgroup\hspace{1.5em}"
         yield r"\unskip\unskip\par\endgroup\medskip"
 
@@ -169,14 +159,11 @@ class _Writer:
             """A person's line may have no space at which to break."""
             return r"\allowbreak{}".join(tex.as_text(part[i : i + 8]) for i in range(0, len(part), 8))
 
-        before, faulty, after = (
-            text[:start].lstrip()[-200:],
-            shorten(text[start:end], 400),
-            shorten(text[end:], 200),
-        )
+        before, faulty, after = (text[:start].lstrip()[-200:], shorten(text[start:end], 400), shorten(text[end:], 200))
         marked = (
             rf"{{\upshape\rmfamily\bfseries {typed(faulty)}}}"
             if len(faulty) > 24
             else rf"\underline{{{tex.as_text(faulty)}}}"
         )
-        return rf"\begin{{quote}}\raggedright\small {number}:\ \ttfamily {typed(before)}{marked}{typed(after)}\end{{quote}}"
+        line = typed(before) + marked + typed(after)
+        return rf"\begin{{quote}}\raggedright\small {number}:\ \ttfamily {line}\end{{quote}}"

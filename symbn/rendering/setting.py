@@ -61,11 +61,7 @@ def inline(item: Inline, printer: Printer) -> list[Piece]:
         if found:
             sign = printer.spell("≈" if printer.rounded or was_rounded else "=")
             first = replace(
-                first,
-                gap=f" {sign} ",
-                lead=f"{sign} ",
-                cut=0,
-                width=first.width + printer.spell.width(f" {sign} "),
+                first, gap=f" {sign} ", lead=f"{sign} ", cut=0, width=first.width + printer.spell.width(f" {sign} ")
             )
         found, was_rounded = [*found, first, *rest], printer.rounded
     return found

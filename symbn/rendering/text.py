@@ -18,18 +18,7 @@ from symbn.rendering.setting import fitted, inline, lines, width, wrapped
 BOLD, DIM, RED, CYAN = "1", "2", "31", "36"
 _GAP = 3  # between columns
 _PLAIN = str.maketrans(
-    {
-        "→": "->",
-        "←": "<-",
-        "×": "*",
-        "−": "-",
-        "≈": "~=",
-        "…": "...",
-        "─": "-",
-        "α": "alpha",
-        "Σ": "sum",
-        "¬": "~",
-    }
+    {"→": "->", "←": "<-", "×": "*", "−": "-", "≈": "~=", "…": "...", "─": "-", "α": "alpha", "Σ": "sum", "¬": "~"}
     | {"∧": "and", "∨": "or", "≠": "!=", "⟨": "<", "⟩": ">", "∝": "propto", "•": "*", "⊥": "_|_", "∏": "prod"}
 )
 

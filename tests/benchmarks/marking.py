@@ -25,8 +25,5 @@ def run(options):
         if case.changes_the_value:
             caught = report.verdict == "wrong" and report.first.line == case.line
             found.update(changed=1, caught=caught, named=caught and report.first.mistake == case.mistake)
-    print(
-        f"Of {found['changed']} mistakes that change the value, {found['caught']} were caught on their line",
-        end="",
-    )
+    print(f"Of {found['changed']} mistakes that change the value, {found['caught']} were caught on their line", end="")
     print(f" and {found['named']} rightly named.")

@@ -66,10 +66,7 @@ def run(options):
         # Every planner gets the same factors, after symbn's pruning.
         inputs = [tuple(variable.name for variable in free(factor)) for factor in derivation.question.kept]
         sizes = {index: network.variables[index].size for scope in inputs for index in scope}
-        output, ours = (
-            tuple(v.name for v in derivation.question.axes),
-            max(1, derivation.cost.factored.multiplies),
-        )
+        output, ours = (tuple(v.name for v in derivation.question.axes), max(1, derivation.cost.factored.multiplies))
         filled = symbn.compare(network, text, [min_fill(inputs, [v.name for v in derivation.question.hidden])])
         counts = [filled.orders[0].cost.multiplies]
         for peer in (with_opt_einsum, with_cotengra):

@@ -74,8 +74,5 @@ def run(options):
         largest = size(Question(network, read_query(network, text)).planned(small=SMALL).largest)
         tracemalloc.start()
         symbn.query(network, text)
-        print(
-            f"| {name} | {8 * largest / 1e6:.1f} | {tracemalloc.get_traced_memory()[1] / 1e6:.1f} |",
-            flush=True,
-        )
+        print(f"| {name} | {8 * largest / 1e6:.1f} | {tracemalloc.get_traced_memory()[1] / 1e6:.1f} |", flush=True)
         tracemalloc.stop()

@@ -105,15 +105,7 @@ def arithmetic(random, line):
     return _at(match, f"{float(match[0]) * random.uniform(0.5, 0.95):.6f}")
 
 
-SYMBOLIC = [
-    missing_factor,
-    extra_factor,
-    missing_sum,
-    out_of_scope,
-    complement,
-    wrong_entry,
-    reversed_conditional,
-]
+SYMBOLIC = [missing_factor, extra_factor, missing_sum, out_of_scope, complement, wrong_entry, reversed_conditional]
 BY_RULE = {
     "chain rule": [*SYMBOLIC, false_independence, not_normalized],
     "distributive law": [*SYMBOLIC, false_independence, not_normalized],
@@ -189,8 +181,7 @@ def cases(seed, count):
                 differs = value(model, changed, target) != value(model, line, target)
                 if mistake is not_normalized and "P(" not in line.rpartition("= ")[2]:  # Z may happen to be 1
                     answer = symbn.query(
-                        network,
-                        [old for _, old in lines[: index + 1] if old[0] == "P"][-1].partition(" =")[0],
+                        network, [old for _, old in lines[: index + 1] if old[0] == "P"][-1].partition(" =")[0]
                     )
                     differs = abs(value(model, changed, target)[0] - float(answer)) > 1e-5
                 yield Case(network, text, index + 1, mistake.__name__.replace("_", "-"), differs)

@@ -127,11 +127,7 @@ def test_messages_and_repairs(burglary):
 
 def test_one_slip_is_reported_once():
     text = "P(t1) = 0.9 × 0.01 + 0.2 × 0.99 = 0.288\nP(¬t1) = 1 - 0.288 = 0.712\nP(c | t1) = 0.009 / 0.288 ≈ 0.031"
-    assert [link.verdict for link in symbn.check("two-tests", text).links] == [
-        "right",
-        "wrong",
-        *["follows"] * 4,
-    ]
+    assert [link.verdict for link in symbn.check("two-tests", text).links] == ["right", "wrong", *["follows"] * 4]
 
 
 def test_early_rounding_is_said():
@@ -168,10 +164,7 @@ def test_query_and_tolerance(burglary):
 def test_whatever_derive_prints_passes(seed):
     random = Random(seed)
     model = random_model(
-        random,
-        size=random.choice([4, 5, 9]),
-        zeros=0.3 * (seed % 4 == 0),
-        denominator=random.choice([100, 97]),
+        random, size=random.choice([4, 5, 9]), zeros=0.3 * (seed % 4 == 0), denominator=random.choice([100, 97])
     )
     network, asked = model.network(numbers=seed % 7 > 0), random_query(random, model, EVERYTHING)
     query = asked.text if seed % 6 else f"MAP(B, C | A={model.states['A'][0]})"

@@ -59,12 +59,7 @@ def test_the_json_of_derive(run):
 def test_bad_input(run, arguments, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = run(*arguments)
-    assert (result.status, result.out, "error" in result.err.lower(), list(tmp_path.iterdir())) == (
-        2,
-        "",
-        True,
-        [],
-    )
+    assert (result.status, result.out, "error" in result.err.lower(), list(tmp_path.iterdir())) == (2, "", True, [])
 
 
 def test_notices_go_to_standard_error(run, tmp_path):
@@ -95,12 +90,7 @@ def test_check_s_status_and_json(run):
     assert run("check", "burglary", ROOT / "examples/work/right.txt").status == 0
     assert run("check", "burglary", "-", stdin="no sums here").status == 2
     result = run(
-        "check",
-        "burglary",
-        "-",
-        "--format",
-        "json",
-        stdin=(ROOT / "examples/work/lost-factor.txt").read_text("utf-8"),
+        "check", "burglary", "-", "--format", "json", stdin=(ROOT / "examples/work/lost-factor.txt").read_text("utf-8")
     )
     (report,) = json.loads(result.out)
     assert (result.status, report["file"], report["verdict"]) == (1, "-", "wrong")

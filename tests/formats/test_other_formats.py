@@ -106,7 +106,7 @@ def test_deterministic_and_noisy_max_nodes():
         ("uai", "BAYES 1 999999999 1 1 0", "cut short"),
         ("csv", CSV.replace("0.4", "0.8"), "sums to 1.4"),
         ("csv", CSV.replace("0.", "0,"), "decimal comma"),
-        ("csv", CSV.replace("cold,rain,0.3", "cold,sun,0.3"), "line 5.*already given"),
+        ("csv", CSV.replace("cold,rain,0.3", "cold,sun,0.3"), "line 3: Only this row has W=rain"),
         ("csv", CSV + "Total,,1\n", "line 6"),
         ("csv", CSV.partition("\n")[2], "names each variable"),
     ],

@@ -120,10 +120,7 @@ def test_formula_and_sensitivity(seed):
     for name in model.states:
         given, state = random.choice(list(model.rows[name])), random.randrange(len(model.states[name]))
         condition = ", ".join(f"{parent}={value}" for parent, value in zip(model.parents[name], given, strict=True))
-        entry, row = (
-            f"P({name}={model.states[name][state]}{' | ' * bool(given)}{condition})",
-            model.rows[name][given],
-        )
+        entry, row = (f"P({name}={model.states[name][state]}{' | ' * bool(given)}{condition})", model.rows[name][given])
 
         def at(value, name=name, given=given, row=row, state=state):
             model.rows[name][given] = [
@@ -135,10 +132,7 @@ def test_formula_and_sensitivity(seed):
         step, other = Fraction(1, 10**9), Fraction(37, 101)
         difference = (at(row[state] + step) - at(row[state] - step)) / (2 * step)
         assert slopes.derivative(entry) == pytest.approx(float(difference), abs=1e-9)
-        response, symbol = (
-            symbn.sensitivity(network, asked.text, entry, target=at(other)),
-            network.symbol(entry),
-        )
+        response, symbol = (symbn.sensitivity(network, asked.text, entry, target=at(other)), network.symbol(entry))
         assert response.at(other) == at(other)
         assert response.solution == (other if difference else row[state])
         for nested in (False, True):
@@ -154,10 +148,7 @@ def test_formula_in_every_entry(seed):
     random = Random(seed)
     model = random_model(random, size=4, wide=0.2)
     asked, network = random_query(random, model, "state"), model.network()
-    for formula in (
-        symbn.formula(network, asked.text, "all"),
-        symbn.formula(model.network(numbers=False), asked.text),
-    ):
+    for formula in (symbn.formula(network, asked.text, "all"), symbn.formula(model.network(numbers=False), asked.text)):
         expression = formula.to_sympy()
         values = {symbol.name: value for symbol, value in network.values.items()}
         assert [expression.xreplace({s: values[s.name] for s in expression.free_symbols})] == asked.expected(model)

@@ -10,20 +10,7 @@ from symbn import Node, Style
 from symbn.notation.printer import Printer
 from symbn.notation.queries import read_query
 
-ODD_STATES = [
-    "(1,20]",
-    "<5",
-    ">=7.5",
-    "12+",
-    "Asy/Patch",
-    "0",
-    "1",
-    "0-3 days",
-    "0-3_days",
-    'say "no"',
-    "a\\b",
-    "-1",
-]
+ODD_STATES = ["(1,20]", "<5", ">=7.5", "12+", "Asy/Patch", "0", "1", "0-3 days", "0-3_days", 'say "no"', "a\\b", "-1"]
 ODD_NAMES = [
     "P",
     "E",

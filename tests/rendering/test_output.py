@@ -57,15 +57,8 @@ def hostile_results():
 
 def every_result():
     query = "P(b | j, m)"
-    yield from (
-        symbn.load("burglary"),
-        symbn.query("burglary", "P(B | J)"),
-        symbn.derive("burglary", "MAP(B, E | j)"),
-    )
-    yield from (
-        symbn.compare("exam", "P(A | g)", ["B,C"], all=True),
-        symbn.derive("burglary", query).factored,
-    )
+    yield from (symbn.load("burglary"), symbn.query("burglary", "P(B | J)"), symbn.derive("burglary", "MAP(B, E | j)"))
+    yield from (symbn.compare("exam", "P(A | g)", ["B,C"], all=True), symbn.derive("burglary", query).factored)
     yield from (symbn.independent("exam", "B ⊥ E | A"), symbn.independent("dentist", "Toothache ⊥ Catch"))
     yield from (symbn.formula("burglary", query, "all"), symbn.formula("burglary", query, "all", nested=True))
     yield from (symbn.sensitivity("burglary", query), symbn.sensitivity("burglary", query, "P(b)", 0.5))

@@ -15,9 +15,7 @@ _MOST_BARS = 60
 
 def page(answer: Answer, style: Style) -> Page:
     return Page(
-        answer.network,
-        printed(answer.network, answer.query, style)["text"],
-        list(blocks(answer, style, answer.exact)),
+        answer.network, printed(answer.network, answer.query, style)["text"], list(blocks(answer, style, answer.exact))
     )
 
 

@@ -24,10 +24,7 @@ _MOST_PARTS = 6  # of the arithmetic behind a count
 
 def grid(table: Tabulation) -> Grid:
     rows: list[list[Inline]] = [
-        [
-            *(Is(v, states[v]) for v in table.variables),
-            *(Equal(cell) if cell else "undefined" for cell in cells),
-        ]
+        [*(Is(v, states[v]) for v in table.variables), *(Equal(cell) if cell else "undefined" for cell in cells)]
         for states, cells in table.rows
     ]
     return Grid([*table.variables, *table.headings], rows, len(table.variables))
@@ -39,7 +36,8 @@ def step_blocks(steps: Sequence[Step]) -> Iterator[Block]:
     for step in steps:
         run += [step] if step.reason or step.expression else []
         if step.table:
-            yield from [Equations(run), grid(step.table)][not run :]
+            yield from [Equations(run)] * bool(run)
+            yield grid(step.table)
             run = []
     if run:
         yield Equations(run)
@@ -82,8 +80,4 @@ def exact_data(value: Fraction) -> str:
 
 def count_data(count: Count) -> dict[str, Any]:
     tally = None if count.tally is None else number_data(count.tally)
-    return {
-        "multiplies": number_data(count.multiplies),
-        "additions": number_data(count.additions),
-        "tally": tally,
-    }
+    return {"multiplies": number_data(count.multiplies), "additions": number_data(count.additions), "tally": tally}

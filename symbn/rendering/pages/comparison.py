@@ -14,19 +14,13 @@ from symbn.rendering.document import Aside, Bars, Block, Equations, Grid, Headin
 from symbn.rendering.pages import steps
 from symbn.rendering.pages.common import count_data, number_data, picture, printed, share, worked
 
-_MEANINGS = {
-    "naive": "every term multiplied out",
-    "pruned": "term by term, without the variables that drop out",
-}
+_MEANINGS = {"naive": "every term multiplied out", "pruned": "term by term, without the variables that drop out"}
 
 
 def page(comparison: Comparison, style: Style) -> Page:
     question = comparison.question
     labelled = [
-        (
-            f"order {i - len(comparison.rows) + len(comparison.orders) + 1}" if row.name == "order" else row.name,
-            row,
-        )
+        (f"order {i - len(comparison.rows) + len(comparison.orders) + 1}" if row.name == "order" else row.name, row)
         for i, row in enumerate(comparison.rows)
     ]
     most = max(row.cost.multiplies for row in comparison.rows)

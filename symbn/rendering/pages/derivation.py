@@ -21,11 +21,7 @@ _MOST_ENTRIES = 600  # of the tables that a web page lists
 
 def page(derivation: Derivation, style: Style) -> Page:
     question, result = derivation.question, derivation.result
-    blocks: list[Block] = [
-        Heading(["Deriving ", question.query]),
-        *_key(derivation, style),
-        Aside([picture(question)]),
-    ]
+    blocks: list[Block] = [Heading(["Deriving ", question.query]), *_key(derivation, style), Aside([picture(question)])]
     if 0 < sum(size(table.variables) for table in question.tables if table.cells is not None) <= _MOST_ENTRIES:
         blocks.append(Aside(list(network.tables(question.tables)), "The tables that are used"))
     blocks += step_blocks(_chosen(derivation, style))
@@ -68,12 +64,7 @@ def _cost(derivation: Derivation) -> Iterator[Block]:
     counts = {"naive": derivation.cost.naive, "factored": derivation.cost.factored}
     tallied = derivation.cost.factored.tally is not None
     rows = [
-        [
-            name,
-            worked(c.multiplies, c.multiplies_work),
-            amount(c.additions),
-            *[worked(c.tally, c.tally_work)] * tallied,
-        ]
+        [name, worked(c.multiplies, c.multiplies_work), amount(c.additions), *[worked(c.tally, c.tally_work)] * tallied]
         for name, c in counts.items()
     ]
     yield Heading(["Cost"])
@@ -120,9 +111,6 @@ def data(derivation: Derivation, style: Style) -> dict[str, Any]:
         "method": derivation.method,
         "order": list(derivation.order),
         "optimal": derivation.optimal,
-        "cost": {
-            "naive": count_data(derivation.cost.naive),
-            "factored": count_data(derivation.cost.factored),
-        },
+        "cost": {"naive": count_data(derivation.cost.naive), "factored": count_data(derivation.cost.factored)},
         "steps": [steps.data(step, style) for step in _chosen(derivation, style)],
     }

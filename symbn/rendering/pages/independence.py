@@ -5,17 +5,7 @@ from symbn.inference.independence import Independence, arrows
 from symbn.inference.steps import Step
 from symbn.notation.printer import Printer, joined
 from symbn.notation.style import Style
-from symbn.rendering.document import (
-    Aside,
-    Block,
-    Equations,
-    Heading,
-    Items,
-    Page,
-    Paragraph,
-    Picture,
-    Statement,
-)
+from symbn.rendering.document import Aside, Block, Equations, Heading, Items, Page, Paragraph, Picture, Statement
 from symbn.rendering.pages.common import exact_data, number_data, printed
 
 _MOST_ROUTES = 30

@@ -59,7 +59,7 @@ def tables(chosen: Sequence[Table]) -> Iterator[Grid]:
         entry, child = Entry(table.children, table.parents), table.children[0]
         keys = table.variables if table.children[1:] or not table.parents else table.parents
         values = table.exact.reshape(size(keys), -1)
-        rows = [
+        rows: list[list[Inline]] = [
             [*(Is(*pair) for pair in states.items()), *map(from_cell, row)]
             for states, row in zip(assignments(keys), values, strict=True)
         ]

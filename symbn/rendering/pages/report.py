@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from symbn.checking.marking import Link
+from symbn.checking.marking import DEFINITION, Link
 from symbn.checking.report import Report, Reports
 from symbn.model.errors import counted, listing, shorten
 from symbn.notation.printer import Printer
@@ -38,7 +38,7 @@ def _blocks(report: Report) -> Iterator[Block]:
         return
     lines = report.text.split("\n")
     yield Aside([_whole_work(report, lines)])
-    findings = [link for link in report.links if link.verdict != "follows" and link.message not in ("", "a definition")]
+    findings = [link for link in report.links if link.verdict != "follows" and link.message not in ("", DEFINITION)]
     for link in findings[:_MOST_SHOWN]:
         label = f" [{link.mistake or link.verdict}]" * (link.verdict != "right")
         yield Paragraph([f"line {link.line}: {link.message.removesuffix('.')}{label}"])
@@ -62,12 +62,7 @@ def _whole_work(report: Report, lines: list[str]) -> Quote:
     found = [(number, text, worst.get(number)) for number, text in enumerate(lines[: None if lines[-1] else -1], 1)]
     return Quote(
         [
-            (
-                n,
-                text,
-                link.verdict if link else "",
-                link.span if link and link.verdict in _WORST_FIRST[:2] else None,
-            )
+            (n, text, link.verdict if link else "", link.span if link and link.verdict in _WORST_FIRST[:2] else None)
             for n, text, link in found
         ]
     )
@@ -85,11 +80,7 @@ def data(result: Report | Reports, style: Style) -> Any:
         }
 
     return [
-        {
-            "file": report.file,
-            "verdict": report.verdict,
-            "links": [link_data(report, link) for link in report.links],
-        }
+        {"file": report.file, "verdict": report.verdict, "links": [link_data(report, link) for link in report.links]}
         | ({"message": report.error} if report.error else {})
         for report in _reports(result)
     ]

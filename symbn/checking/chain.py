@@ -1,0 +1,66 @@
+"""A chain of equations about one quantity, as far as it has been read."""
+
+from dataclasses import dataclass
+
+from symbn.algebra import tree
+from symbn.algebra.events import Is, mentioned
+from symbn.algebra.tree import Expr, Probability
+from symbn.checking.normalising import unscaled
+from symbn.model.variable import Variable
+
+
+@dataclass(frozen=True)
+class Side:
+    """An expression without its α, and whether it had one."""
+
+    body: Expr
+    scaled: bool = False
+
+    @staticmethod
+    def of(expr: Expr, proportional: bool = False) -> "Side":
+        body = unscaled(expr)
+        return Side(body or expr, proportional or body is not None)
+
+    def whole(self) -> Expr:
+        return tree.product(tree.Alpha(), self.body) if self.scaled else self.body
+
+
+@dataclass
+class Chain:
+    head: Expr  # the quantity
+    last: Side
+    question: "Chain | None" = None  # the conditional probability that α and Z belong to here
+    spoiled: bool = False  # a link was wrong, and what came after has only followed from it
+    proportional: bool = False  # after ∝, α goes without saying
+    weight: Expr | None = None  # what last stood after α, in symbols
+    settled: bool = False  # a number has stood after α, which fixes the constant for the other states
+    normaliser: Expr | None = None  # what the writer has defined Z to be
+
+    @property
+    def is_new(self) -> bool:
+        return self.last.body is self.head
+
+    def before(self, side: Side) -> Expr:
+        """What a side was worked out from. For another state of a query, that is the first state's expression."""
+        return self.weight if side.scaled and self.weight and self.is_new else self.last.body
+
+    def widened(self, side: Side) -> Expr:
+        """The head, with a variable in place of its state where the side is a vector over that variable."""
+        if not isinstance(self.head, Probability):
+            return self.head
+        axes = {variable for node in tree.walk(side.body) if isinstance(node, tree.Vector) for variable in node.axes}
+        return tree.released(self.head, axes.difference(tree.free(self.head)))
+
+    def weight_for(self, head: Expr) -> Expr | None:
+        """What stood after α, at the state of the query that another head asks about."""
+        if not self.weight or not isinstance(self.head, Probability) or not isinstance(head, Probability):
+            return self.weight
+        old, new = ({mentioned(t)[0]: t for t in q.targets if isinstance(t, Is | Variable)} for q in (self.head, head))
+        return tree.substituted(self.weight, {term: new.get(variable, term) for variable, term in old.items()})
+
+    def asks_the_same(self, head: Expr) -> bool:
+        """Whether another head is this question, perhaps at another state."""
+        if not isinstance(self.head, Probability) or not isinstance(head, Probability):
+            return self.head == head
+        ours, theirs = ({t.variable if isinstance(t, Is) else t for t in q.targets} for q in (self.head, head))
+        return ours == theirs and set(self.head.given) == set(head.given)

@@ -1,0 +1,68 @@
+"""What a writer has established so far: the question in hand, their figures, and their answers."""
+
+from contextlib import suppress
+
+from symbn.algebra import tree
+from symbn.algebra.tree import ONE, Alpha, Expr, Normaliser, Ratio
+from symbn.checking.chain import Chain, Side
+from symbn.checking.judging import Judge
+from symbn.checking.meaning import Key, NoValue, key_of
+from symbn.checking.normalising import query_of, usual_weights
+from symbn.checking.rounding import is_final
+from symbn.inference.question import evidence_of
+from symbn.model.variable import assignments, size
+
+_MOST_ANSWERS = 100_000  # in one vector
+
+
+class Ledger:
+    def __init__(self, judge: Judge) -> None:
+        self.judge, self.scales = judge, judge.scales
+        self.question: Chain | None = None  # the latest conditional probability
+        self.answered: set[Key] = set()  # with a number
+        self.derived: set[Key] = set()  # by a sound link
+
+    def start(self, head: Expr) -> Chain:
+        side = Side.of(head)
+        if side.scaled and (axes := tree.free(side.body)):  # α ⟨x, y⟩ needs no query to mean something
+            head = Ratio(side.body, tree.Sum(axes, side.body))
+        chain = Chain(head, side, self.question, weight=side.body if side.scaled else None)
+        if (query := query_of(head)) and evidence_of(query).targets:
+            if self.question and self.question.asks_the_same(head):
+                chain.weight, chain.settled = self.question.weight_for(head), self.question.settled
+            elif self.question and isinstance(head, tree.Entry):
+                return chain  # looking an entry up does not change the subject
+            self.question = chain.question = chain
+        return chain
+
+    def is_between_questions(self) -> bool:
+        """Whether α or Z, if it were given now, would belong to a question that is still to come."""
+        return not self.question or (key_of(self.question.head) in self.answered and not self.question.weight)
+
+    def record(self, chain: Chain, side: Side, verdict: str) -> None:
+        head = chain.widened(side)
+        chain.spoiled = verdict in ("wrong", "follows")
+        if not chain.spoiled:
+            self.derived.add(key_of(chain.head))
+            if side.scaled and self.scales.definitions.is_symbolic(side.body):
+                chain.weight, chain.settled = side.body, False
+        if is_final(side.body) or chain.spoiled:
+            with suppress(NoValue):
+                self._remember(chain, head, side)
+        if is_final(side.body) and not side.scaled and size(axes := tree.free(head)) <= _MOST_ANSWERS:
+            self.answered.update(key_of(tree.fixed(head, states)) for states in assignments(axes))
+        chain.last = side
+
+    def _remember(self, chain: Chain, head: Expr, side: Side) -> None:
+        scales, true = self.scales, self.scales.meaning()
+        if not side.scaled:
+            if head == Alpha():
+                scales.remember(Normaliser(), Ratio(ONE, side.body), true.value(Normaliser()), chain.spoiled)
+            scales.remember(head, side.body, true.value(head), chain.spoiled)
+            return
+        options = self.judge.truths(chain, side)
+        fitting = next((o for o in options if scales.amounts_to(side.body, true.value(o), True, None, true)), None)
+        if fitting and not chain.spoiled and head == chain.head:
+            chain.weight, chain.settled = fitting, True
+        joint = (usual_weights(scales.network, head) or [side.body])[0]
+        scales.remember(joint, side.body, true.value(fitting or options[0]), chain.spoiled)
