@@ -1,6 +1,6 @@
 """A chain of equations about one quantity, as far as it has been read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from symbn.algebra import tree
 from symbn.algebra.events import Is, mentioned
@@ -35,10 +35,18 @@ class Chain:
     weight: Expr | None = None  # what last stood after α, in symbols
     settled: bool = False  # a number has stood after α, which fixes the constant for the other states
     normaliser: Expr | None = None  # what the writer has defined Z to be
+    events: dict[Variable, int] = field(default_factory=dict)  # bare variables that have turned out to mean true
 
     @property
     def is_new(self) -> bool:
         return self.last.body is self.head
+
+    def as_events(self) -> "Chain":
+        """The chain with its bare true-or-false variables true, as in P(A | B) = 0.3."""
+        events = {variable: variable.truth[0] for variable in tree.free(self.head) if variable.truth}
+        head, weight = tree.fixed(self.head, events), self.weight and tree.fixed(self.weight, events)
+        last = Side(head if self.is_new else tree.fixed(self.last.body, events), self.last.scaled)
+        return replace(self, head=head, last=last, weight=weight, events=events)
 
     def before(self, side: Side) -> Expr:
         """What a side was worked out from. For another state of a query, that is the first state's expression."""

@@ -1,22 +1,43 @@
-"""Finds the claims among the lines: chains of equations, and the cells of tables."""
+"""Tells the mathematics in a line from its prose, and cuts each chain into its sides."""
 
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from symbn.checking.plain import QUOTED, masked
+from symbn.checking.masking import masked
+from symbn.checking.statements import CLOSING, OPENING, OPERATORS
 from symbn.checking.traced import Traced
 
-_OPENING, _CLOSING = "([{⟨⦅", ")]}⟩⦆"
 _WORD = re.compile(r"(?<![\w.\\])(?<!\d[eE][+−-])[^\W\dαηΣ∑⁰¹²³⁴-⁹][\w'’]*+")
-_LABEL = re.compile(r"\s*(?:>+ |\d{1,3}[.)] +(?=[^\d\s=+*×/−-]|=)|\(?[a-z]\) +|\(\d{1,3}\) +(?=§)|[•◦] *)*")
-_OPERATOR = "+−–×*·⋅/÷-"
+_FIGURE = r"(?:\d*\.\d+(?:e-?\d+)?…? ?%?|\d+ ?%|\d+/\d+)"
+_RESULT = re.compile(rf"{_FIGURE}|[(\[⟨<] ?{_FIGURE}(?:, ?{_FIGURE})+ ?[)\]⟩>]")
+# What may lead to a result that is stated without a sign: ", which is about 0.47", "Answer: 0.47".
+_LEAD = re.compile(
+    r"(?:[\s,:(⇒]|(?:which|that|this|it|is|equals?|gives?|giving|about|approx(?:imately|\.)?|roughly|around|or|i\.e\.?"
+    r"|so|therefore|thus|hence|then|comes|out|to|we|get|yields|normali[sz]\w+|after|the|final|answer|result)(?!\w))*+",
+    re.IGNORECASE,
+)
 # After these, more mathematics on the same line is a new statement. After another word, it may be this one's.
 _CONNECTIVE = re.compile(
     r"(?:and|so|since|because|where|whereas|while|by|thus|from|which|for|with|as|using|then|hence|therefore|but|"
     r"gives?|giving|we|if|when|in|to|i|is|or|after|that|this|the)\b",
     re.IGNORECASE,
 )
+_SUPPOSED = re.compile(
+    r"\b(?:would|whether|not (?:true|the case) that)\b(?!.*\b(?:but|however|instead)\b)", re.IGNORECASE
+)
+_DENIED = re.compile(r"(?:is (?:false|wrong|not|incorrect)|does not|need not)\b|\?")
+_GLOSS = re.compile(r"\?|…|\.\.\.|_|[^=]*(?:probab|chance|prior|likelihood|posterior)")
+_ENDINGS = [
+    r"(?<=  )\(\d{1,3}\)\s*$",  # an equation's number
+    r"[.,](?=\s*(?:$|¶))|\.(?= )|[:?!⇒]|(?<!\d)…\s*$|(?<= )[–—-](?= ¶)",
+    r"(?<=[\d%⟩])(?:  +|\t)(?=§+ ?[=≈])",  # the gap between two equations
+]
+_ASIDES = [
+    r"[(\[](¶[^()\[\]]*+)[)\]]",
+    rf"(?<=[\d%] )\((≈ ?{_FIGURE}|[\d.]+ ?%)\)(?=[\s.,]*$)",  # 0.47 (47%)
+    rf"(?:(?<=/\d )|(?<=/\d\d )|(?<=/\d\d\d ))\(({_FIGURE})\)(?=[\s.,]*$)",  # 8/17 (0.47)
+]
 
 
 @dataclass
@@ -28,65 +49,43 @@ class Part:
     fault: str = ""  # why it cannot be read, where that is known without parsing
 
 
-def _opened(text: str, mask: str) -> int:
-    """How many more brackets the line opens than it closes."""
-    angles = len(re.findall(r"<(?=[\d.(\[§])", mask)) - len(re.findall(r"(?<=[\d)\]§%])>", mask))
-    bare = re.sub(QUOTED, "", text)
-    return angles + sum(map(bare.count, _OPENING)) - sum(map(bare.count, _CLOSING))
+@dataclass
+class Run:
+    """A stretch of mathematics. If its first part is empty, it carries on from what came before."""
+
+    parts: list[Part]
+    is_first: bool  # on its line
+    lead: str | None = None  # for a result that is stated without a sign, the words before it
 
 
-def statements(lines: list[Traced]) -> Iterator[Traced]:
-    """The lines without their list markers, each joined with those that only continue it."""
-    held: list[Traced] = []
-    indent, bullet, open_brackets, hanging, is_math = 0, "", 0, False, False
-    for line in lines:
-        text = line.text.strip()
-        here = len(line.text.expandtabs(4)) - len(line.text.expandtabs(4).lstrip())
-        mask = masked(text)
-        if held and text and is_math and text[0] not in "=≈∝":
-            listed = text[0] in "-*+" and text[1:2] == " " and (bool(bullet) or (text[0] != "+" and here <= indent))
-            listed |= bool(re.match(r"[+−-](?:[^\W\dΣ∑α]|\d+(?:  |\t| \|))", mask))  # a table's row, such as +b
-            beside = not re.search("[=≈∝]", mask) and mask[0] in "§([Σ∑" and (here > indent or text[0] in "Σ∑[")
-            if open_brackets > 0 or hanging or (text[0] in _OPERATOR and not listed and text[1:2] != text[0]) or beside:
-                held.append(line.strip())
-                open_brackets += _opened(text, mask)
-                hanging = text[-1] in _OPERATOR + "=≈∝"
-                continue
-        if held:
-            yield Traced.joined(held, " ")
-        marker = re.match(r"\s*([-*+]) +(?=\S)", line.text)
-        line = line[marker.end() if marker else 0 :]
-        line = line[len(line) - len(_LABEL.sub("", masked(line.text), 1)) :]
-        held, bullet = [line.strip()], marker[1] if marker else ""
-        indent, open_brackets = here, _opened(line.text, masked(line.text))
-        is_math = bool(re.search("[=≈∝]", mask)) or (
-            mask.lstrip("[(").startswith("§") and not re.search(r"[|\t]", mask)
-        )
-        hanging = bool(text) and text[-1] in _OPERATOR + "=≈∝" and text[-2:] not in ("--", "==", "**")
-    if held:
-        yield Traced.joined(held, " ")
-
-
-def runs(line: Traced, words: Collection[str]) -> Iterator[tuple[list[Part], bool]]:
-    """Each stretch of mathematics in a line, as parts, and whether it opens the line. `words` are not prose."""
+def runs(line: Traced, words: Collection[str]) -> Iterator[Run]:
+    """`words` are names that the writer may use, and so are not prose."""
     mask = _without_prose(line.text, words)
-    found = list(re.finditer(r"[^¶;\s][^¶;]*", mask))
+    found, done = list(re.finditer(r"[^¶;\s][^¶;]*", mask)), 0
     for run, following in zip(found, [*found[1:], None], strict=False):
         start, end = run.start(), run.start() + len(run[0].rstrip())
-        parts = _parts(line[start:end], mask[start:end])
-        after = line.text[end:].lstrip()
-        if parts[-1].relation and following and mask[run.end()] == "¶":
-            goes_on = re.search(r"[§\d]", following[0]) and not re.search("[=≈∝]", following[0].split("§")[0])
-            if goes_on and ";" not in mask[end : following.start()] and not _CONNECTIVE.match(after):
-                parts[-1].fault = "Words stand in the middle of this calculation."
-        if not parts[-1].text.text and re.match(
-            r"\?|…|\.\.\.|_|[^=]*(?:probab|chance|prior|likelihood|posterior)", after
-        ):
-            parts.pop()  # a question, or a gloss
-        elif not parts[-1].text.text:
-            parts[-1].text = line[end - 1 : end]
-            parts[-1].fault = "Nothing that can be read follows this sign."
-        yield parts, not line.text[:start].strip()
+        before, after = line.text[done:start], line.text[end : following.start() if following else None].lstrip()
+        parts, is_first, done = _parts(line[start:end], mask[start:end]), not done, end
+        last = parts[-1]
+        if len(parts) == 1 and _RESULT.fullmatch(last.text.text):
+            ends = re.match(r"[.,;)]|$", after) and (is_first or before.strip(" ,"))
+            if ends and _LEAD.fullmatch(before):
+                yield Run([Part("", line[:0]), Part("≈", last.text)], is_first, before)
+            continue
+        if _SUPPOSED.search(before) or _DENIED.match(after) or (not last.text.text and _GLOSS.match(after)):
+            continue
+        if not last.text.text:
+            last.text, last.fault = line[end - 1 : end], "Nothing that can be read follows this sign."
+        elif last.relation and re.match(r"[¶ ]+[^=≈∝;¶]*?[§\d]", mask[end : end + 200]) and not _CONNECTIVE.match(after):
+            last.fault = "Words stand in the middle of this calculation."
+        yield Run(parts, is_first)
+
+
+def is_claim(parts: list[Part]) -> bool:
+    """Whether a chain is about probabilities or sums, and is not the likes of `n = 5` or `B = true`."""
+    mask = " ".join(masked(part.text.text) for part in parts)
+    signs = r"§|[αη]|alpha|\bZ\b|\b[fgφψτ]_?\d|\d*\.\d|\d ?[%+*×·/^−-]|\de\d|[(\[]\d"
+    return len(parts) > 1 and re.search(signs, mask) is not None
 
 
 def _without_prose(text: str, words: Collection[str]) -> str:
@@ -94,26 +93,24 @@ def _without_prose(text: str, words: Collection[str]) -> str:
     mask = masked(text).replace("¶", "?")
 
     def word(match: re.Match[str]) -> str:
-        name, before, after = (
-            match[0],
-            mask[max(0, match.start() - 30) : match.start()].rstrip(),
-            mask[match.end() : match.end() + 30].lstrip(),
-        )
-        is_math = name in words or name.replace("_", "") in words or re.fullmatch(r"Z|[Aa]lpha'*|max|\w_?\d+|x10", name)
-        defined = after[:1] in ("=", "≈") and before[-1:] not in (*_OPERATOR, "=")
-        operand = before[-1:] in (*"+×*·/=≈∝",) and (len(name) == 1 or not after or after[0] in _OPERATOR + "§=")
-        stray = len(name) == 1 and not after and before[-1:] in (*"§0123456789)",)
-        return name if is_math or defined or operand or stray else "¶" * len(name)
+        name, start, end = match[0], match.start(), match.end()
+        before, after = mask[max(0, start - 30) : start].rstrip()[-1:], mask[end : end + 30].lstrip()[:1]
+        known = name in words or name.replace("_", "") in words or re.fullmatch(r"Z|[Aa]lpha'*|max|\w_?\d+|x10", name)
+        defined = after in ("=", "≈") and before not in (*OPERATORS, "=")
+        operand = before in (*"+×*·/=≈∝",) and (len(name) == 1 or after in ("", *OPERATORS, "§", "="))
+        stray = len(name) == 1 and not after and before in (*"§0123456789)",)
+        return name if known or defined or operand or stray else "¶" * len(name)
 
     mask = _WORD.sub(word, mask)
-    mask = re.sub(r"[(\[](¶[^()\[\]]*+)[)\]]", lambda m: f";{m[1]};", mask)  # an aside in brackets
-    mask = re.sub(r"(?<=  )\(\d{1,3}\)\s*$|[.,](?=\s*(?:$|¶))|\.(?= )|[:?!]|…\s*$", lambda m: ";" * len(m[0]), mask)
-    mask = re.sub(r"(?<=[\d%⟩])(?:  +|\t)(?=§+ ?[=≈])", lambda m: ";" * len(m[0]), mask)
+    for pattern in _ASIDES:
+        mask = re.sub(pattern, r";\1;", mask)
+    for pattern in _ENDINGS:
+        mask = re.sub(pattern, lambda match: ";" * len(match[0]), mask)
     # Outside brackets, a comma ends a statement. Inside them, a semicolon parts a vector.
     mask = re.sub(r"<([^<>=,;¶]*+[,;][^<>=¶]*+)>", r"⟨\1⟩", mask)
     out, level = list(mask), 0
-    for sign in re.finditer(r"[(\[{⟨⦅)\]}⟩⦆,;=≈]", mask):
-        level = 0 if sign[0] in "=≈" else max(0, level + (sign[0] in _OPENING) - (sign[0] in _CLOSING))
+    for sign in re.finditer(rf"[{re.escape(OPENING + CLOSING)},;=≈]", mask):
+        level = 0 if sign[0] in "=≈" else max(0, level + (sign[0] in OPENING) - (sign[0] in CLOSING))
         if sign[0] == "," and not level and not re.match(r"\d,\d", mask[max(0, sign.start() - 1) : sign.end() + 1]):
             out[sign.start()] = ";"
         elif sign[0] == ";" and level and text[sign.start()] == ";":
@@ -127,11 +124,3 @@ def _parts(text: Traced, mask: str) -> list[Part]:
         parts.append(Part(relation, text[start : sign.start()].strip()))
         relation, start = sign[0], sign.end()
     return [*parts, Part(relation, text[start:].strip())]
-
-
-def is_claim(parts: list[Part]) -> bool:
-    """Whether a chain is about probabilities or sums, and is not the likes of `n = 5` or `B = true`."""
-    mask = " ".join(masked(part.text.text) for part in parts)
-    return len(parts) > 1 and bool(
-        re.search(r"§|[αη]|alpha|\bZ\b|\b[fgφψτ]_?\d|\d*\.\d|\d ?[%+*×·/^−-]|\de\d|[(\[]\d", mask)
-    )

@@ -1,8 +1,9 @@
 """Whether two sides are equal: in general, in the network's numbers, or in the writer's own figures."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -59,7 +60,8 @@ class Scales:
 
     def general(self, *sides: Expr) -> World:
         """Where an identity is tried. Residues have no max, and a joint table no structure."""
-        return self.own if self.network.is_joint or any(map(self.definitions.maximises, sides)) else self.random
+        maximises = any(self.definitions.kinds(side) & {tree.Max, tree.Greatest} for side in sides)
+        return self.own if self.network.is_joint or maximises else self.random
 
     def identical(self, left: Expr, right: Expr, world: World) -> bool:
         meaning = self.meaning(world)
@@ -130,14 +132,16 @@ class Scales:
             for a, x, b in zip(low, wanted, high, strict=True)
         )
 
-    def corrected(self, side: Expr) -> Expr:
-        """The side with the true value in place of each figure that an earlier mistake spoiled."""
+    def corrections(self, side: Expr) -> Iterator[Expr]:
+        """The side with true values for the figures that an earlier mistake spoiled: all of them, or only some.
 
-        def fix(node: Expr) -> Expr:
-            figure = self.figures.get(node.value) if isinstance(node, Number) else None
-            return Number(figure.true) if figure and figure.mistaken else node
-
-        return tree.rewritten(side, fix)
+        Only some, because a right number may happen to equal a spoiled one.
+        """
+        numbers = dict.fromkeys(node for node in tree.walk(side) if isinstance(node, Number))
+        spoiled = {n: Number(f.true) for n in numbers if (f := self.figures.get(n.value)) and f.mistaken}
+        for chosen in [spoiled, *({number: true} for number, true in spoiled.items() if len(spoiled) > 1)][:8]:
+            if chosen:
+                yield tree.rewritten(side, partial(_swapped, chosen))
 
     @property
     def entries(self) -> set[Fraction]:
@@ -182,6 +186,10 @@ class Scales:
 def _numbers_in(network: Network) -> set[Fraction]:
     cells = (cell for table in network.tables if table.cells is not None for cell in set(table.exact.flat))
     return {cell for cell in cells if isinstance(cell, Fraction)}
+
+
+def _swapped(numbers: Mapping[Number, Number], node: Expr) -> Expr:
+    return numbers.get(node, node) if isinstance(node, Number) else node
 
 
 def _is_whole(expr: Expr) -> bool:

@@ -15,7 +15,7 @@ class Defined:
     value: Expr
     cases: dict[Variable, int]  # the states for which alone it holds
     symbolic: bool
-    maximises: bool
+    kinds: frozenset[type]  # of the nodes in it, and in the factors that it uses
 
 
 def variables_of(named: Named) -> frozenset[Variable]:
@@ -63,7 +63,7 @@ class Definitions:
         general = [t for t in literals if symbolic and [w for w in written if w.variable is t.variable] == [t]]
         cases = {term.variable: term.state for term in literals if term not in general}
         value = tree.fixed(tree.substituted(value, {term: term.variable for term in general}), cases)
-        defined = Defined(len(self.all), header, value, cases, symbolic, self.maximises(value))
+        defined = Defined(len(self.all), header, value, cases, symbolic, self.kinds(value))
         self.all.append(defined)
         self.by_name.setdefault(header.name, []).append(defined)
 
@@ -77,9 +77,19 @@ class Definitions:
             isinstance(n, tree.Probability | Named | tree.Indicator) for n in nodes
         )
 
-    def maximises(self, expr: Expr) -> bool:
-        return any(
-            isinstance(node, tree.Max | tree.Greatest)
-            or (isinstance(node, Named) and any(d.maximises for d in self.find(node)))
-            for node in tree.walk(expr)
-        )
+    def kinds(self, expr: Expr) -> frozenset[type]:
+        nodes = list(tree.walk(expr))
+        used = (defined.kinds for node in nodes if isinstance(node, Named) for defined in self.find(node))
+        return frozenset(map(type, nodes)).union(*used)
+
+    def written_out(self, expr: Expr, depth: int = 6) -> Expr:
+        """The expression with what its named factors stand for in their place."""
+
+        def value(node: Expr) -> Expr:
+            found = self.find(node) if isinstance(node, Named) else []
+            if not found or found[0].cases or not found[0].symbolic or not depth:
+                return tree.product(*node.factors) if isinstance(node, tree.Product) else node
+            states = {term.variable: term.state for term in tree.literals(node)}
+            return tree.fixed(self.written_out(found[0].value, depth - 1), states)
+
+        return tree.rewritten(expr, value)

@@ -2,18 +2,20 @@
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from symbn.algebra import tree
 from symbn.algebra.events import Is
-from symbn.algebra.tree import Alpha, Expr, Number, Probability, product
+from symbn.algebra.expansion import length, written_out
+from symbn.algebra.tree import Expr, Number, Probability, product
 from symbn.checking.chain import Chain, Side
 from symbn.checking.judging import Judge
 from symbn.checking.meaning import NoValue
 from symbn.checking.normalising import query_of
 from symbn.checking.repairs import Repairs
 from symbn.checking.rounding import figures_in
-from symbn.checking.sites import Repair, sites
+from symbn.checking.sites import sites
 from symbn.checking.slips import Slips
 from symbn.model.errors import SymbnError, listing
 from symbn.model.variable import size
@@ -21,6 +23,7 @@ from symbn.notation.printer import Printer
 
 _TRIED = 1500  # repairs
 _NODES = 100_000  # in all the repairs of one line
+_MOST_DEFINITIONS = 12  # that are written out, to look for the mistake inside them
 _EFFORT = 5_000_000  # multiplies that one diagnosis may take
 
 
@@ -35,73 +38,75 @@ class Diagnosis:
 def diagnosed(judge: Judge, chain: Chain, side: Side, approximate: bool) -> Diagnosis:
     """A wrong diagnosis is worse than none, so every repair is put to the same test as the line."""
     query, symbolic = query_of(chain.head), judge.is_symbolic(chain, side)
-    if query and query.given and not side.scaled and judge.holds(chain, Side(side.body, True), approximate):
+    if query and query.given and not side.scaled and judge.holds(chain, scaled := Side(side.body, True), approximate):
         evidence = Printer(judge.network)(Probability(query.given))
         message = f"this is not normalised: it still has to be divided by its total, such as {evidence}"
-        return Diagnosis("not-normalized", message, product(Alpha(), side.body))
-    if not approximate and not symbolic and figures_in(side.body) and judge.holds(chain, side, True):
+        return Diagnosis("not-normalized", message, scaled.whole())
+    if not approximate and figures_in(side.body) and judge.holds(chain, side, True):
         return Diagnosis("arithmetic", f"{_both_values(judge, chain, side)}. Rounding to one digit needs ≈")
-    stop = max(judge.scales.effort.left - _EFFORT, _EFFORT)
-    for repair in _repairs(judge, chain, side, symbolic):
-        if judge.scales.effort.left < stop:
-            break
-        if judge.holds(chain, Side(repair.repaired, side.scaled), approximate):
-            repaired = product(Alpha(), repair.repaired) if side.scaled else repair.repaired
-            printer = Printer(judge.network)
-            message = "".join(w if isinstance(w, str) else printer.under(repair.bound, w) for w in repair.words)
-            return Diagnosis(repair.mistake, message, repaired, repair.culprit)
-    if not symbolic and not side.scaled and (other := _other_quantity(judge, chain, side, approximate)):
-        return other
-    worked = not any(isinstance(n, Probability | tree.Named) for s in (chain.last, side) for n in tree.walk(s.body))
-    mistake = "arithmetic" if worked and (tree.parts(chain.last.body) or chain.last.scaled) else "other"
+    if found := _repaired(judge, chain, side, approximate):
+        return found
+    few = len(judge.definitions.all) <= _MOST_DEFINITIONS
+    whole = Side(judge.definitions.written_out(side.body), side.scaled) if symbolic and few else side
+    if whole != side and (found := _repaired(judge, chain, whole, approximate)):
+        return replace(found, message=f"{found.message}, once the named factors are written out")
     right = None if symbolic else value_shown(judge, _expected(judge, chain, side))
-    return Diagnosis(
-        mistake, _both_values(judge, chain, side), right and (product(Alpha(), right) if side.scaled else right)
-    )
+    right = right and Side(right, side.scaled).whole()
+    if not symbolic and not side.scaled and (other := _other_quantity(judge, chain, side, approximate)):
+        return Diagnosis(*other, right)
+    from_numbers = not any(map(_has_symbols, (chain.last.body, side.body)))
+    worked = from_numbers and (tree.parts(chain.last.body) or chain.last.scaled)
+    return Diagnosis("arithmetic" if worked else "other", _both_values(judge, chain, side), right)
 
 
-def _repairs(judge: Judge, chain: Chain, side: Side, symbolic: bool) -> Iterator[Repair]:
+def _has_symbols(expr: Expr) -> bool:
+    return any(isinstance(node, Probability | tree.Named) for node in tree.walk(expr))
+
+
+def _repaired(judge: Judge, chain: Chain, side: Side, approximate: bool) -> Diagnosis | None:
     """Several repairs may make a line true. The one that departs least from the line before is the likeliest."""
-    nodes = list(tree.walk(side.body))
-    kinds: list[Slips | Repairs] = [] if symbolic else [Slips(judge.network, chain.before(side), side.body)]
-    if any(isinstance(node, Probability | tree.Named) for node in nodes):
-        kinds.append(Repairs(judge.network, chain.head, chain.last.body, side.body))
+    network, effort = judge.network, judge.scales.effort
+    kinds: list[Slips | Repairs] = (
+        [] if judge.is_symbolic(chain, side) else [Slips(network, chain.before(side), side.body)]
+    )
+    kinds += [Repairs(network, chain.head, chain.last.body, side.body)] if _has_symbols(side.body) else []
+    stop = max(effort.left - _EFFORT, _EFFORT)
     for kind in kinds:
-        repairs = itertools.islice(kind, min(_TRIED, _NODES // len(nodes)))
-        yield from sorted(repairs, key=kind.distance)
+        for repair in sorted(itertools.islice(kind, min(_TRIED, _NODES // len(kind.sites))), key=kind.distance):
+            if effort.left > stop and judge.holds(chain, mended := Side(repair.repaired, side.scaled), approximate):
+                words = (w if isinstance(w, str) else Printer(network).under(repair.bound, w) for w in repair.words)
+                return Diagnosis(repair.mistake, "".join(words), mended.whole(), repair.culprit)
+    return None
 
 
-def _other_quantity(judge: Judge, chain: Chain, side: Side, approximate: bool) -> Diagnosis | None:
-    """Numbers that are right, for something else: the reversed probability, or a sum with a term lost."""
-    printer, last = Printer(judge.network), chain.last.body
+def _other_quantity(judge: Judge, chain: Chain, side: Side, approximate: bool) -> tuple[str, str] | None:
+    """Numbers that are right, but for something else."""
+    scales, last = judge.scales, chain.last.body
+    summed = isinstance(last, tree.Sum) and not tree.free(last) and length(last) <= 100
+    terms = written_out(judge.network, last, {}) if summed else last
     numbers = [node for node in tree.walk(side.body) if isinstance(node, Number)]
-    if len(numbers) == 1 and len((numbers[0].text or "").strip("0.")) < 2 and not isinstance(last, Probability):
-        return None  # one digit fits too many things
-    options: list[tuple[str, Expr, str]] = []
-    if isinstance(last, Probability) and last.given and all(isinstance(t, Is) for t in tree.terms_of(last)):
-        turned = Probability(last.given, last.targets)
-        options.append(
-            ("reversed-conditional", turned, f"this is the value of {printer(turned)}, not of {printer(last)}")
-        )
+    vague = len(numbers) == 1 and len((numbers[0].text or "").strip("0.")) < 2  # one digit fits too many things
+    for mistake, expr, words in itertools.islice(_quantities(terms), 64):
+        if not vague or mistake == "reversed-conditional":
+            with suppress(SymbnError):
+                if scales.amounts_to(side.body, scales.meaning().value(expr), approximate, last, scales.meaning()):
+                    return mistake, "".join(w if isinstance(w, str) else Printer(judge.network)(w) for w in words)
+    return None
+
+
+def _quantities(last: Expr) -> Iterator[tuple[str, Expr, tuple[str | Expr, ...]]]:
+    if isinstance(last, Probability) and all(isinstance(term, Is) for term in tree.terms_of(last)):
+        targets, given = last.targets, last.given
+        if given:
+            turned = Probability(given, targets)
+            yield "reversed-conditional", turned, ("this is the value of ", turned, ", not of ", last)
+        if targets[1:]:
+            apart = product(*(Probability((term,), given) for term in targets))
+            yield "false-independence", apart, ("this is ", apart, ", but they are not independent")
     for site in (site for site in sites(last) if type(site.node) is tree.Add):
         terms = tree.parts(site.node)
         for i, term in enumerate(terms[:16]):
-            options.append(
-                (
-                    "missing-sum",
-                    site.put(tree.added(*terms[:i], *terms[i + 1 :])),
-                    f"the term {printer(term)} is missing",
-                )
-            )
-    for mistake, expr, message in options[:64]:
-        try:
-            if judge.scales.amounts_to(
-                side.body, judge.scales.meaning().value(expr), approximate, last, judge.scales.meaning()
-            ):
-                return Diagnosis(mistake, message, value_shown(judge, _expected(judge, chain, side)))
-        except SymbnError:
-            continue
-    return None
+            yield "missing-sum", site.put(tree.added(*terms[:i], *terms[i + 1 :])), ("the term ", term, " is missing")
 
 
 def _expected(judge: Judge, chain: Chain, side: Side) -> Expr:
@@ -124,6 +129,8 @@ def value_shown(judge: Judge, expr: Expr) -> Expr | None:
 def _both_values(judge: Judge, chain: Chain, side: Side) -> str:
     printer, expected = Printer(judge.network), _expected(judge, chain, side)
     if loose := [variable.name for variable in tree.free(side.body) if variable not in tree.free(expected)]:
+        if isinstance(side.body, tree.Vector):
+            return "this is a vector, and what it should equal is one number"
         return f"this depends on {listing(loose)}, and what it should equal does not"
     theirs, ours = value_shown(judge, side.body), value_shown(judge, expected)
     if judge.network.parameters or any(table.cells is None for table in judge.network.tables):

@@ -13,7 +13,8 @@ _TOKEN = re.compile(
     r"\\(?:[A-Za-z]+\*?|\\\*?(?:\[[\d.\s-]+[a-z]{2}\])?|.)|\$\$|```(?:math)?|[A-Za-z0-9.]+|.", re.DOTALL
 )
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
-_DEFINITION = rf"\\(newcommand|renewcommand|providecommand|def|DeclareMathOperator)\*?\s*\{{?(\\[A-Za-z]+)\}}?\s*(?:\[(\d)\]|(?:#(\d))+)?\s*{_GROUP}"
+_DEFINING = r"\\(newcommand|renewcommand|providecommand|def|DeclareMathOperator)\*?"
+_DEFINITION = rf"{_DEFINING}\s*\{{?(\\[A-Za-z]+)\}}?\s*(?:\[(\d)\]|(?:#(\d))+)?\s*{_GROUP}"
 
 
 def _each(names: str, meaning: str) -> dict[str, str]:
@@ -23,14 +24,25 @@ def _each(names: str, meaning: str) -> dict[str, str]:
 _SIGNS = {
     **{name: sign for sign, name in tex.SIGNS.items()},
     **{name: f" {name} " for name in ("max", "arg")},
-    **{"Pr": "P", "lnot": "¬", "wedge": "∧", "cap": "∧", "vee": "∨", "cup": "∨", "ne": "≠", "le": "≤", "ge": "≥"},
+    **{
+        "Pr": "P",
+        "not": "\\not",
+        "lnot": "¬",
+        "wedge": "∧",
+        "cap": "∧",
+        "vee": "∨",
+        "cup": "∨",
+        "ne": "≠",
+        "le": "≤",
+        "ge": "≥",
+    },
     **{"lbrace": "{", "rbrace": "}", "lbrack": "[", "rbrack": "]", "lt": "<", "gt": ">", "ast": "*", "div": "÷"},
     **{"sim": "~", "prime": "'", "backslash": "\\", "varphi": "φ", "space": " ", "quad": "  ", "qquad": "    "},
     **{char: char for char in "{}%&#$_ "},
     **_each("mid vert given |", "|"),
     **_each("simeq cong approxeq", "≈"),
     **_each("equiv coloneqq triangleq", "="),
-    **_each("Rightarrow implies to Longrightarrow therefore iff", ";"),
+    **_each("Rightarrow implies to Longrightarrow therefore iff", "⇒"),
     **_each("ldots dots cdots", "…"),
     **_each("; : newline par item", " "),
     **_each(", ! / thinspace enspace allowbreak limits nolimits displaystyle textstyle nonumber notag checkmark", ""),

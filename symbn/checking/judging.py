@@ -3,12 +3,13 @@
 from contextlib import suppress
 
 from symbn.algebra import tree
+from symbn.algebra.arithmetic import Factor
 from symbn.algebra.events import Is
 from symbn.algebra.tree import Expr, Normaliser, Number, Probability, Ratio
 from symbn.checking.chain import Chain, Side
 from symbn.checking.comparing import Scales
 from symbn.checking.meaning import NoValue, key_of
-from symbn.checking.normalising import by_definition, has_normaliser, other_states, query_of, usual_weights
+from symbn.checking.normalising import by_definition, from_parts, has_normaliser, other_states, query_of, usual_weights
 from symbn.checking.rounding import figures_in
 from symbn.checking.worlds import World
 from symbn.inference.question import evidence_of
@@ -79,9 +80,9 @@ class Judge:
         targets = [true.value(target) for target in self.truths(chain, side)]
         if any(scales.amounts_to(side.body, target, approximate, before, true) for target in targets):
             return "right"
-        corrected = side.body if figures_in(side.body) or not scales.mistaken else scales.corrected(side.body)
-        if corrected != side.body and any(scales.amounts_to(corrected, t, approximate, before, true) for t in targets):
-            return "follows"
+        for corrected in scales.corrections(side.body) if scales.mistaken and not figures_in(side.body) else ():
+            if any(scales.amounts_to(corrected, target, approximate, before, true) for target in targets):
+                return "follows"
         for source in self._sources(chain, side):
             writers = scales.writers()
             with suppress(NoValue):
@@ -100,7 +101,13 @@ class Judge:
             direct = [Ratio(last.body, total) for total in totals if total]
         else:
             direct = self.truths(chain, side) if believes else []
-        return direct + (by_definition(self.network, chain.head) if believes and not side.scaled else [])
+        if not believes or side.scaled:
+            return direct
+        return (
+            direct
+            + by_definition(self.network, chain.head)
+            + from_parts(self.network, chain.head, self.scales.mistaken)
+        )
 
     def _total(self, head: Expr, weight: Expr) -> Expr | None:
         """The sum of a weight over the states of its query, if it says enough to tell."""
@@ -116,11 +123,14 @@ class Judge:
 
     def _with_normaliser(self, chain: Chain, side: Side, approximate: bool) -> str:
         """Z is any of the values that it could fairly have. The one that fits stays in force."""
-        true = self.scales.meaning()
+        true, verdicts = self.scales.meaning(), dict[str, Factor]()
         for option in [chain.normaliser] if chain.normaliser else self._normalisers(chain.question):
             true.normaliser = true.value(option)
-            if (verdict := self._in_numbers(chain, side, approximate)) != "wrong":
+            verdicts.setdefault(self._in_numbers(chain, side, approximate), true.normaliser)
+            if "right" in verdicts:
                 break
+        verdict = next(name for name in ("right", "rounded", "follows", "wrong") if name in verdicts)
+        true.normaliser = verdicts[verdict]
         return verdict
 
     def _normalisers(self, question: Chain | None) -> list[Expr]:

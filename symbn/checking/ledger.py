@@ -20,7 +20,7 @@ class Ledger:
         self.judge, self.scales = judge, judge.scales
         self.question: Chain | None = None  # the latest conditional probability
         self.answered: set[Key] = set()  # with a number
-        self.derived: set[Key] = set()  # by a sound link
+        self.derived: set[Key] = set()  # down to the tables' own entries
 
     def start(self, head: Expr) -> Chain:
         side = Side.of(head)
@@ -42,10 +42,11 @@ class Ledger:
     def record(self, chain: Chain, side: Side, verdict: str) -> None:
         head = chain.widened(side)
         chain.spoiled = verdict in ("wrong", "follows")
-        if not chain.spoiled:
+        definitions = self.scales.definitions
+        if not definitions.kinds(side.body) & {tree.Probability, tree.Factorisation}:
             self.derived.add(key_of(chain.head))
-            if side.scaled and self.scales.definitions.is_symbolic(side.body):
-                chain.weight, chain.settled = side.body, False
+        if side.scaled and not chain.spoiled and definitions.is_symbolic(side.body):
+            chain.weight, chain.settled = side.body, False
         if is_final(side.body) or chain.spoiled:
             with suppress(NoValue):
                 self._remember(chain, head, side)

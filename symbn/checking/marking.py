@@ -3,6 +3,7 @@
 import bisect
 import operator
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from symbn.algebra import tree
@@ -12,6 +13,7 @@ from symbn.checking.chain import Chain, Side
 from symbn.checking.claims import Part
 from symbn.checking.comparing import Scales
 from symbn.checking.diagnosis import diagnosed, value_shown
+from symbn.checking.general_rules import is_general_rule
 from symbn.checking.judging import Judge
 from symbn.checking.ledger import Ledger
 from symbn.checking.meaning import NoValue, key_of
@@ -19,11 +21,13 @@ from symbn.checking.normalising import normaliser_from, query_of
 from symbn.checking.reading import WorkReader
 from symbn.checking.rounding import Tolerance, figures_in, is_final
 from symbn.checking.traced import Traced
+from symbn.inference.independence import arrows, independent
 from symbn.inference.question import evidence_of
 from symbn.inference.steps import named
-from symbn.model.errors import TextError
+from symbn.model.errors import SymbnError, TextError
 from symbn.model.network import Network
 from symbn.model.variable import Variable
+from symbn.notation.names import Names
 from symbn.notation.printer import Printer
 
 DEFINITION = "a definition"
@@ -55,14 +59,27 @@ class Marker:
         self.words = set(network.parameters)  # which are mathematics, not prose
         self.chain: Chain | None = None
         self._headless = False  # whether the start of this chain could not be read
+        self._events = False
         self._places: dict[int, tuple[int, int]] = {}  # of the leaves of the side last read
         self._starts = [0, *(match.end() for match in re.finditer("\n", text))]
+
+    def learn_habits(self, text: str) -> None:
+        """One who writes ¬A, or A', with the variable's own name, means by A that it is true."""
+        negated = set(
+            re.findall(r"[(|,] ?(?:[¬~!]|not )(\w+) ?[|,)]", text) + re.findall(r"[(|,] ?(\w+)' ?[|,)]", text)
+        )
+        self._events = any(Names.of(self.network).is_variable(word) for word in negated)
 
     def claim(self, parts: list[Part]) -> None:
         """A new chain."""
         first, second = parts[:2]
         question = self.asked or (self.ledger.question and self.ledger.question.head)
-        head = question if question and _THE_ANSWER.fullmatch(first.text.text) else self.read(first)
+        head = question if question and _THE_ANSWER.fullmatch(first.text.text) else self.read(first, quiet=True)
+        if not head and is_general_rule([part.text.text for part in parts]):
+            self.say(second.text, "right", DEFINITION)
+            self.chain = None
+            return
+        head = head or self.read(first)
         if head and figures_in(head) and second.relation in "=≈" and (other := self.read(second, quiet=True)):
             head, parts = other, [second, Part(second.relation, first.text), *parts[2:]]  # 0.284 = P(b | j, m)
         self.chain, self._headless = self.ledger.start(head) if head else None, not head
@@ -79,6 +96,29 @@ class Marker:
             elif (expr := self.read(part, quiet=True)) and not isinstance(expr, Named):
                 self.chain = self.ledger.start(expr)
 
+    def conclude(self, part: Part, lead: str) -> None:
+        """A result stated without a sign answers the chain before it, or else the question."""
+        chains = [self.chain, self.ledger.question and replace(self.ledger.question)]
+        chains += [self.ledger.start(self.asked)] if self.asked else []
+        if "ormali" in lead and self.chain and not self.chain.last.scaled:
+            chains[0] = self.ledger.start(Side(self.chain.head, True).whole()) if tree.free(self.chain.head) else None
+        found = [(chain, self.read(part, chain.head, quiet=True)) for chain in chains if chain]
+        options = [(chain, expr) for chain, expr in found if expr]
+        fitting = (chain for chain, expr in options if self.judge.holds(chain, Side(expr), True))
+        if options:
+            self.chain = next(fitting, options[-1 if "nswer" in lead else 0][0])
+            self.chain.proportional = False
+            self.carry_on([part])
+
+    def independence(self, statement: Traced) -> None:
+        with suppress(SymbnError):  # then it is prose about something else
+            result = independent(self.network, statement.text.replace("given", "|").replace("⊥ ⊥", "⊥"))
+            why = [f"{arrows(self.network, route.path)} is open: {route.reason}" for route in result.routes]
+            if result:
+                self.say(statement, "right")
+            else:
+                self.say(statement, "wrong", "".join(why) or "it does not hold in these numbers", "false-independence")
+
     def cell(self, heading: Expr, states: dict[Variable, int], parts: list[Part]) -> None:
         # A heading may write P(b) over a column whose rows go through the states of B.
         heading = tree.released(heading, states.keys() - set(tree.free(heading)))
@@ -93,9 +133,9 @@ class Marker:
         self.carry_on(parts)
         self.ledger.question, self.chain, self._headless = question or self.ledger.question, None, False
 
-    def read(self, part: Part, head: Expr | None = None, quiet: bool = False) -> Expr | None:
-        """One side, or None if it is unread."""
-        reader = WorkReader(self.network, self.definitions, part.text.text, head)
+    def read(self, part: Part, head: Expr | None = None, quiet: bool = False, literally: bool = False) -> Expr | None:
+        """One side, or None if it is unread. Read `literally`, a bare variable ranges whatever the writer's habits."""
+        reader = WorkReader(self.network, self.definitions, part.text.text, head, self._events and not literally)
         self._places = reader.places
         try:
             if part.fault:
@@ -127,6 +167,12 @@ class Marker:
         if not (expr := self.read(part, chain.head)):
             return
         try:
+            if self._means_events(chain, part, expr):
+                self.chain = chain = chain.as_events()
+                self.ledger.question = (
+                    chain if chain.question and chain.question.asks_the_same(chain.head) else self.ledger.question
+                )
+            expr = tree.fixed(expr, chain.events) if chain.events and not figures_in(expr) else expr
             if part.relation in _COMPARISONS:
                 self._comparison(chain, part, expr)
             elif chain.is_new and self._defines(chain, part, expr):
@@ -137,6 +183,17 @@ class Marker:
                 self._equation(chain, part, expr)
         except NoValue as fault:
             self.say(part.text, "unread", str(fault))
+
+    def _means_events(self, chain: Chain, part: Part, expr: Expr) -> bool:
+        """Whether a side is one number, where the head's bare variables would call for one in each state."""
+        axes = tree.free(chain.head)
+        if not axes or not all(variable.truth for variable in axes) or isinstance(chain.head, Named):
+            return False
+        if self.definitions.is_symbolic(expr) or any(isinstance(node, tree.Vector) for node in tree.walk(expr)):
+            return False
+        return not self.judge.holds(
+            chain, Side.of(expr, part.relation == "∝" or chain.proportional), part.relation == "≈"
+        )
 
     def _equation(self, chain: Chain, part: Part, expr: Expr) -> None:
         judge, approximate = self.judge, part.relation == "≈"
@@ -178,7 +235,11 @@ class Marker:
             return self._is_new(chain, head, expr) and self._define(chain, head, part, expr)
         if isinstance(head, tree.Parameter) and isinstance(expr, Number):
             self.scales.set_parameter(head.name, expr.value)
-        elif symbolic and self.ledger.is_between_questions() and (normaliser := normaliser_from(head, expr)):
+        elif (
+            (symbolic or not self.ledger.question)
+            and self.ledger.is_between_questions()
+            and (normaliser := normaliser_from(head, expr))
+        ):
             chain.normaliser = normaliser
         else:
             return False

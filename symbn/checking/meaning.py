@@ -10,7 +10,7 @@ import numpy as np
 from symbn.algebra import tree
 from symbn.algebra.arithmetic import Factor
 from symbn.algebra.evaluation import Evaluator, selected
-from symbn.algebra.events import Is, Soft, Term, negated
+from symbn.algebra.events import Do, Is, Term
 from symbn.algebra.planning import Planned, planned
 from symbn.algebra.tree import Entry, Expr, Named, Probability
 from symbn.checking.definitions import Definitions, variables_of
@@ -204,10 +204,9 @@ class Meaning(Evaluator):
 
         if isinstance(expr, Probability):
             return type(expr)(terms(expr.targets), terms(expr.given))
-        if isinstance(expr, tree.Indicator) and not isinstance(expr.event, Soft):
-            return tree.Indicator(
-                negated(expr.event) if self.swaps.get(expr.event) == negated(expr.event) else expr.event, terms(expr.at)
-            )
+        if isinstance(expr, tree.Indicator):
+            (event,) = terms((expr.event,))
+            return expr if isinstance(event, Variable | Do) else tree.Indicator(event, terms(expr.at))
         return Named(expr.name, terms(expr.terms)) if isinstance(expr, Named) else expr
 
     def _overruled(self, leaf: Expr, factor: Factor) -> Factor:

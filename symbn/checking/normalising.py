@@ -1,12 +1,13 @@
 """What α means: one constant over all the states of the query."""
 
 import itertools
+from collections.abc import Collection
 from random import Random
 
 from symbn.algebra import tree
-from symbn.algebra.events import Do, Is, Soft, negated
+from symbn.algebra.events import Do, Is, Soft, negated, variables_in
 from symbn.algebra.tree import Alpha, Expr, Normaliser, Probability, Ratio, product
-from symbn.checking.meaning import Swaps
+from symbn.checking.meaning import Key, Swaps
 from symbn.inference.factoring import joint
 from symbn.inference.question import RELEASED, Question
 from symbn.model.network import Network
@@ -93,3 +94,16 @@ def by_definition(network: Network, head: Expr) -> list[Expr]:
         return []
     top, everything = joint(question, head.targets), (*question.asked, *question.released)
     return [Ratio(top, tree.Sum(everything, joint(question, everything))), Ratio(top, question.evidence().query)]
+
+
+def from_parts(network: Network, head: Expr, mistaken: Collection[Key]) -> list[Expr]:
+    """A probability as a sum over a table, or a product of entries, in which the writer has made a mistake."""
+    if not isinstance(head, Probability) or not mistaken:
+        return []
+    about, found = set(variables_in(head.targets)), list[Expr]()
+    for targets, given in (key for key in mistaken if len(key) == 2):
+        if isinstance(targets, frozenset) and given == frozenset(head.given):
+            more = sorted(set(variables_in(targets)) - about, key=network.rank.__getitem__)
+            found += [tree.Sum(tuple(more), Probability((*head.targets, *more), head.given))] * bool(more)
+    question = Question(network, head)
+    return [*list(dict.fromkeys(found))[:8], *[question.flat(question.kept)] * (not question.normalised)]

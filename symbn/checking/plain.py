@@ -3,82 +3,91 @@
 import html
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from typing import TypeAlias
 
 from symbn.checking.from_latex import from_latex
+from symbn.checking.masking import NAMED, QUOTED
 from symbn.checking.traced import Traced
 
-QUOTED = r'"(?:[^"\\\n]|\\.)*+"'
-# The brackets of P(...), of a factor and of a sum's index: what is inside is names, not prose or arithmetic.
-_INSIDE = rf"(?:{QUOTED}|[^()\[\]\n]|\((?:{QUOTED}|[^()\n]|\((?:[^()\n]|\([^()\n]*+\))*+\))*+\))*+"
-NAMED = re.compile(
-    rf"(?:(?<![^\W\dαη])(?:Pr?|p|ℙ|𝐏) ?[(\[]|I\[|(?<![^\W\dαη])(?!max\(|[αη]|alpha)[^\W\d]\w*+'*\((?!\s*[\d.(]|P\()){_INSIDE}[)\]]?"
-    rf"|(?:[Σ∑∏Π]|\b(?:sum|max|prod))\s?_?(?:\{{(?:{QUOTED}|[^{{}}\n]|\{{[^{{}}\n]*+\}})*+\}})(?:\^\w)?"
-    rf"|(?:[Σ∑∏Π] ?_?|\b(?:sum|Sum|SUM|max|prod)_|\bSum(?=[A-Z]))(?:{QUOTED}|(?:(?!Pr?\(|[Σ∑])[\w'′=^\u0300-\u036f\u0483-\u1dff]|[.,-](?=\w))++)|{QUOTED}"
-)
-_LOOKALIKES = str.maketrans(
-    {"∣": "|", "│": "|", "｜": "|", "＝": "=", "≃": "≈", "≅": "≈", "≡": "=", "≔": "=", "✕": "×", "（": "(", "）": ")"}
-)
+Rule: TypeAlias = tuple[str, str | Callable[[re.Match[str]], str]]  # a pattern, and what takes its place
 
 
-def masked(text: str) -> str:
-    """The text with each probability, factor and sum as a run of § of the same length."""
-    return NAMED.sub(lambda match: "§" * len(match[0]), text)
+def _plainer(match: re.Match[str]) -> str:
+    return unicodedata.normalize("NFKC", match[0])
+
+
+def _within_a_probability(match: re.Match[str]) -> str:
+    if '"' in (call := match[0]):
+        return call
+    call = re.sub(r"(\w+)(?:\^[cC]\b|ᶜ)", r"¬\1", call).replace(" given ", " | ")
+    call = re.sub(r"(?<=\w)\^(?=\d)", "", call)  # i^1 for the state i1
+    bare = unicodedata.normalize("NFD", call)
+    barred = re.sub(r"(?<![\w\u0300-\u036f])(\w)[\u0304\u0305](\d*)(?![^\W\d])", r"¬\1\2", bare)
+    return call if barred == bare else unicodedata.normalize("NFC", barred)
+
+
+_LOOKALIKES = str.maketrans("∣│｜＝≃≅≡≔✕（）", "|||=≈≈==×()")
+_MARKUP: list[Rule] = [
+    (r"[^\S\n\t]", " "),
+    ("[\ufeff\u200b]", ""),
+    ("[\U0001d400-\U0001d7d7]", _plainer),  # a word processor's italics
+    (r"(?s:<!--.*?(?:-->|\Z))", ""),
+    (r"<sub>([^<\n]*)</sub>", lambda match: f"_{match[1]} "),
+    (r"<sup>([^<\n]*)</sup>", lambda match: f"^({match[1]})"),
+    (r"</?(?:br|b|i|em|strong|span|p) ?/?>", " "),
+]
+_MARKDOWN: list[Rule] = [
+    (r"^(?:##+ +|# +(?=[$`*]*[^\s=]*\([^=\n]*\)[$`*]*$))", ""),  # a heading may be a claim, or a table's title
+    (rf"({QUOTED})|(?<!\S)#(?!\d).*|(?<=\s)(?://|--(?= )).*", lambda match: match[1] or ""),  # comments
+    (r"&(?:#\d+|[a-z]+);", lambda match: html.unescape(match[0]).replace("\n", " ")),
+    (r"\\\|", "|"),
+]
+_SPELLINGS: list[Rule] = [
+    (r"~~[^~\n]*(?:~[^~\n]+)*+~~", lambda match: "[1]" if "(" in match[0] else match[0]),  # struck out
+    (r"`+|(?<![\w)\]])\*\*(?=\S)|(?<=\S)\*\*(?![\w(-])|[✓✔□∎]", ""),
+    (r"(?<!\w)\w++[\u0300-\u036f][\w\u0300-\u036f]*", lambda match: unicodedata.normalize("NFC", match[0])),
+    (r"[₀-₉ₐₑₒₓₕ-ₜᵢ-ᵥⱼ]+", lambda match: "_" + _plainer(match)),
+    (r"(?:(?<=[)\]])|(?<=\.\d)|(?<=\.\d\d))[²³⁴-⁹]", lambda match: "^" + _plainer(match)),
+    (r"\b[Ss]um(?:med)? over (\w)\b,?(?= *(?:[Ss]um |[Σ∑\[]|P\())", lambda match: f"Σ_{match[1]}"),
+    (r"\bProb(?= ?\()", "P"),
+    ("¬ +", "¬"),
+    (NAMED, _within_a_probability),
+]
+# These apply only outside P(...), where names may hold any sign.
+_SIGNS = [
+    (r"~=|=~|= ~(?=\s?\d)|(?<=[\d)] )~(?= ?\.?\d)", "≈"),
+    (r":=|==|(?<=\)) (?:is|equals)(?= \.?\d)", "="),
+    (r"\bpropto\b|(?<=\)) is proportional to\b", "∝"),
+    (r"=>|-->|->|[→⟹∴]", "⇒"),
+    (r"<-(?=-| )|←", ";"),
+    (r"!=", "≠"),
+    (r"(?<=\d) ?per ?cent\b", "%"),
+    (r"(?<=\d) ?(?:\.\.\.|…)", "…"),
+    (r"\((?:to )?\d ?(?:d\.? ?p|s\.? ?f|sig\.? ?figs?|decimals?(?: places)?)\.?\)", ""),
+    (r"(?<=[)\]])(?:\.| \. ?)(?=[P(])", "×"),
+]
+_LETTER_X = (r"(?<=[\d)\]%α]) ?x(?= ?[\d.(\[⟨<PΣ∑])(?! ?10\b)", "×")
 
 
 def plain_lines(text: str, parameters: Collection[str]) -> list[Traced]:
-    source = Traced.of(text.translate(_LOOKALIKES)).sub(r"[^\S\n\t]", " ").sub("[\ufeff\u200b]", "")
-    source = source.sub(r"(?s:<!--.*?(?:-->|\Z))", "").sub(r"<sub>([^<\n]*)</sub>", lambda m: f"_{m[1]} ")
-    source = source.sub(r"<sup>([^<\n]*)</sup>", lambda m: f"^({m[1]})").sub(
-        r"</?(?:br|b|i|em|strong|span|p) ?/?>", " "
-    )
-    is_latex = bool(re.search(r"\\(?:documentclass|begin|end)\b", text)) and not re.search(
-        r"^#+ |^```", text, re.MULTILINE
-    )
-    if not is_latex:
-        source = source.sub(r"^#+ +(?=[$`*]*[^\s=]*\([^=\n]*\)[$`*]*$)", "")  # a heading may be a table's title
-        source = source.sub(
-            rf"{QUOTED}|(?<![\\&])#.*|(?<=\s)(?://|--(?= )).*", lambda m: m[0] if m[0][0] == '"' else ""
-        )
-        source = source.sub(r"&(?:#\d+|[a-z]+);", lambda m: html.unescape(m[0]).replace("\n", " ")).sub(r"\\\|", "|")
-    if re.search(r"\\[A-Za-z(\[]|\$", NAMED.sub(lambda m: "" if m[0][0] == '"' or '"' in m[0] else m[0], source.text)):
-        source = from_latex(source, comments=is_latex or bool(re.search(r"\\\\\s*(?:%.*)?$", text, re.MULTILINE)))
-    return _respelled(source, parameters).split("\n")
-
-
-def _respelled(source: Traced, parameters: Collection[str]) -> Traced:
-    source = source.sub(r"~~[^~\n]*(?:~[^~\n]+)*+~~", lambda m: "[1]" if "(" in m[0] else m[0])
-    source = source.sub(r"`+|(?<![\w)\]])\*\*(?=\S)|(?<=\S)\*\*(?![\w(-])|[✓✔□∎]", "")
-    source = source.sub(r"[^\W\d]\w*[\u0300-\u036f]+[\w\u0300-\u036f]*", lambda m: unicodedata.normalize("NFC", m[0]))
-    source = source.sub(r"[₀-₉ₐₑₒₓₕ-ₜᵢ-ᵥⱼ]+", lambda m: "_" + unicodedata.normalize("NFKC", m[0]))
-    source = source.sub(r"(?<=[)\]])[²³⁴-⁹]", lambda m: "^" + unicodedata.normalize("NFKC", m[0]))
-    source = source.sub(r"(?<=\.\d)[²³]|(?<=\.\d\d)[²³]", lambda m: "^" + unicodedata.normalize("NFKC", m[0]))
-    source = source.sub(r"\b[Ss]um(?:med)? over (\w)\b,?(?= *(?:[Ss]um |[Σ∑\[]|P\())", lambda m: f"Σ_{m[1]}").sub(
-        "¬ +", "¬"
-    )
-    source = source.sub(NAMED.pattern, lambda m: m[0] if '"' in m[0] else _negations(m[0]))
+    is_markdown = re.search(r"^#+ |^```", text, re.MULTILINE)
+    is_latex = re.search(r"\\(?:documentclass|begin|end)\b", text) and not is_markdown
+    source = _applied(_MARKUP if is_latex else _MARKUP + _MARKDOWN, Traced.of(text.translate(_LOOKALIKES)))
+    if re.search(r"\\[A-Za-z(\[]|\$", re.sub(QUOTED, "", source.text)):
+        source = from_latex(source, comments=bool(is_latex or re.search(r"\\\\ *(?:%.*)?$", text, re.MULTILINE)))
+    source = _applied(_SPELLINGS, source)
     for name in parameters:  # p(1 - p) is a product, though p(a) is a probability
         source = source.sub(rf"(?<![^\W\d]){re.escape(name)}(?=\s?\([\d.]+\s*[+−-])", f"{name}×")
     if not re.search(r"\d\.\d", source.text) and re.search(r"[=≈]\s*[(⟨<]?0,\d", source.text):
         source = source.sub(r"(?<=\d),(?=\d)", ".")
-
-    def outside(pattern: str, new: str) -> Traced:
-        return source.sub(f"({NAMED.pattern})|{pattern}", lambda m: m[1] or new)
-
-    source = outside(
-        r"~=|=~|= ~(?=\s?\d)|(?<=[\d)] )~(?= ?\.?\d)|(?<=\)) is (?:about|approximately|roughly)(?= \.?\d)", "≈"
-    )
-    source = outside(r":=|==|(?<=\)) (?:is|equals)(?= \.?\d)|(?<=\)):(?= *\d*\.\d+%? *$)", "=")
-    source = outside(r"\bpropto\b|(?<=\)) is proportional to\b", "∝")
-    source = outside(r"=>|-->|->|<-(?=-| )|[→⇒⟹←∴]", ";")
-    source = outside(r"!=", "≠")
-    letter = "" if "x" in parameters else r"|(?<=[\d)\]%α]) ?x(?= ?[\d.(\[⟨<PΣ∑])(?! ?10\b)"
-    return outside(rf"(?<=[)\]]) ?\. ?(?=[P(][^=\n]*(?:$|[=≈] ?\.?\d))(?<![)\]]\. ){letter}", "×")
+    signs = _SIGNS if "x" in parameters else [*_SIGNS, _LETTER_X]
+    any_sign = "|".join(f"({pattern})" for pattern, _ in signs)
+    respelled = source.sub(f"{NAMED}|{any_sign}", lambda m: signs[m.lastindex - 1][1] if m.lastindex else m[0])
+    return respelled.split("\n")
 
 
-def _negations(call: str) -> str:
-    """ā and a^c as ¬a."""
-    call = re.sub(r"(\w+)\^[cC]\b|(\w+)ᶜ", lambda m: f"¬{m[1] or m[2]}", call)
-    bare = unicodedata.normalize("NFD", call)
-    barred = re.sub(r"(?<![\w\u0300-\u036f])(\w)[\u0304\u0305](\d*)(?![^\W\d])", r"¬\1\2", bare)
-    return call if barred == bare else unicodedata.normalize("NFC", barred)
+def _applied(rules: list[Rule], source: Traced) -> Traced:
+    for pattern, new in rules:
+        source = source.sub(pattern, new)
+    return source

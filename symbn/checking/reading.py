@@ -32,9 +32,9 @@ def _positions(length: int) -> Variable:
 class WorkReader(ArithmeticReader):
     """Reads one side of a chain. Its `head` is the first side, which gives a vector its axes."""
 
-    def __init__(self, network: Network, definitions: Definitions, text: str, head: Expr | None) -> None:
+    def __init__(self, network: Network, definitions: Definitions, text: str, head: Expr | None, events: bool) -> None:
         super().__init__(text)
-        self.network, self.definitions, self.head = network, definitions, head
+        self.network, self.definitions, self.head, self.events = network, definitions, head, events
         self.names = Names.of(network)
         self.indices: dict[str, Variable] = {}
         self.places: dict[int, tuple[int, int]] = {}  # where each leaf stands in the text, by its id
@@ -66,7 +66,7 @@ class WorkReader(ArithmeticReader):
         return before.type == "NUMBER" and super().run_together(before, after)
 
     def rule(self, node: Any) -> Expr:
-        terms = TermReader(self.names, self.text, self.indices)
+        terms = TermReader(self.names, self.text, self.indices, self.events)
         match node.data:
             case "probability" | "explanation":
                 return self._placed(self._probability(probability(terms, node)), node)

@@ -126,9 +126,11 @@ class Repairs:
     def missing_factor(self) -> Iterator[Repair]:
         """First the factors of the line before, and then any table's, each as far out as it can stand."""
         lost = [item for item in self.earlier - _items(self.body) if isinstance(item, Expr) and item is not self.head]
+        conditions = dict.fromkeys([(), getattr(self.head, "given", ())])
         pairs = itertools.chain(
             ((site, factor) for factor in lost for site in self.terms),
             ((site, factor) for site in self.terms for factor in self._entries(site)),
+            ((site, Probability((v,), given)) for site in self.terms for v in site.bound for given in conditions),
         )
         for site, factor in pairs:
             if all(variable in site.bound or variable in self.asked for variable in tree.free(factor)):

@@ -32,7 +32,7 @@ class Tolerance:
 
 @lru_cache(maxsize=4096)
 def _half_unit(text: str) -> tuple[Fraction, int, bool]:
-    _, digits, exponent = read_decimal(text).as_tuple()
+    _, digits, exponent = read_decimal(text.replace("…", "")).as_tuple()
     return Fraction(10) ** int(exponent) / 2, len(digits), text.isdigit()
 
 
@@ -42,7 +42,8 @@ def stands_for(number: Number, approximate: bool, alone: bool = True) -> Range:
     half, digits, whole = _half_unit(number.text) if number.text else (Fraction(), 0, True)
     if not value or (digits == 1 and not approximate) or (whole and not alone):
         return value, value
-    return value - (half / 10 if value == 1 and digits == 1 else half), value + half
+    cut_short = "…" in (number.text or "")
+    return value - (half / 10 if value == 1 and digits == 1 else half), value + half * (1 + cut_short)
 
 
 def identified(number: Number, approximate: bool, candidates: Iterable[Fraction]) -> Range | None:

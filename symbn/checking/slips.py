@@ -26,6 +26,7 @@ class Slips:
         self.network, self.before, self.body = network, before, body
         self.sites = list(sites(body))
         self.numbers = [(site, site.node) for site in self.sites if isinstance(site.node, Number) and site.node.text]
+        self.numbers = [(site, number) for site, number in self.numbers if "…" not in (number.text or "")]
         self.worked = figures_in(body) is None  # as against a bare result
         self.looked_up = any(isinstance(node, tree.Probability | tree.Named) for node in tree.walk(before))
         # The entries that the side before calls for or, if it names none, all that there are.
@@ -47,7 +48,7 @@ class Slips:
         yield from self.swapped_digits()
         if self.looked_up and self.worked:
             yield from extra_factors(self.sites)
-            yield from self.missing_factor()
+            yield from self.missing()
         yield from self.wrong_entry(another_row=False) if from_a_table else ()
 
     def distance(self, repair: Repair) -> int:
@@ -91,8 +92,14 @@ class Slips:
                     new = typed_number(front + pair[2] + pair[1] + back)
                     yield from self._changed("swapped-digits", site, new, ": two digits are swapped")
 
-    def missing_factor(self) -> Iterator[Repair]:
+    def missing(self) -> Iterator[Repair]:
         for entry, value in self.wanted.items():
+            words = ("the term ", Number(value), ", which is ", entry, ", is missing")
+            sums = (site for site in self.sites if type(site.node) is tree.Add and self.network.is_joint)
+            yield from (
+                Repair("missing-sum", site.put(tree.added(*tree.parts(site.node), Number(value))), words)
+                for site in sums
+            )
             words = ("the factor ", Number(value), ", which is ", entry, ", is missing")
             terms = (site for site in self.sites if site.is_term)
             yield from (Repair("missing-factor", site.put(product(Number(value), site.node)), words) for site in terms)

@@ -1,27 +1,32 @@
 """Tables as people write them: under a heading that is a probability or a named factor, each cell is a claim."""
 
 import re
-from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from symbn.algebra.events import Is
+from symbn.algebra import tree
+from symbn.algebra.events import Is, negated
 from symbn.algebra.tree import Expr
-from symbn.checking.plain import QUOTED, masked
+from symbn.checking.masking import QUOTED, masked
 from symbn.checking.traced import Traced
 from symbn.model.errors import SymbnError
 from symbn.model.variable import Variable
 from symbn.notation.names import Names, unquoted
 
-_BETWEEN = r" *(?:[|\t]|  )[ |\t]*"
-_VALUE_COLUMN = re.compile(r"(?:P|Pr|Prob|probability|value|val)\.?", re.IGNORECASE)
-_TOTAL = re.compile(r"total|sum|Z\b|α|§", re.IGNORECASE)
 RULE = re.compile(r"[\s|:+=─┼_-]*")
+_BETWEEN = r" *(?:[|\t]|  )[ |\t]*"
+_VALUES = re.compile(r"(?:P|Pr|Prob|probability|value|val)\.?", re.IGNORECASE)
+_NORMALISED = re.compile(r"normali[sz]ed|posterior", re.IGNORECASE)
+_TOTAL = re.compile(r"(?:total|sum|Z|Σ):?", re.IGNORECASE)
 
 
 @dataclass(eq=False)
 class Column:
-    heading: Traced | None  # none for the joint probability of the row's states
+    """A column of values. Its heading is its own cell, or the table's title, or else the joint probability."""
+
+    cell: Traced | None = None
     state: Is | None = None  # where the columns are the states of one more variable
+    normalises: bool = False  # the column before it
 
 
 @dataclass
@@ -29,12 +34,23 @@ class Header:
     """Each cell of a table's first row: a variable, a column of values, or None for one of remarks."""
 
     cells: list[Variable | Column | None]
+    title: Expr | None = None
     seen: set[tuple[Variable, str]] = field(default_factory=set)  # the states in its rows so far, as written
     read: dict[Column, Expr | None] = field(default_factory=dict)  # each column's heading
 
     @property
     def keys(self) -> list[Variable]:
         return [cell for cell in self.cells if isinstance(cell, Variable)]
+
+
+@dataclass
+class Row:
+    states: dict[Variable, int] | None  # none in a row of totals
+    cells: list[tuple[Column | None, Traced]]
+
+
+def is_boxed(line: Traced) -> bool:
+    return re.search(r"[|\t]", masked(line.text)) is not None
 
 
 def cells_of(line: Traced, at_least: int = 2) -> list[Traced]:
@@ -45,68 +61,87 @@ def cells_of(line: Traced, at_least: int = 2) -> list[Traced]:
     return found if len(found) >= at_least else line.split(r"[ |\t]+", mask)
 
 
-def header_of(line: Traced, title: Traced | None, names: Names) -> Header | None:
+def header_of(line: Traced, title: Expr | None, names: Names) -> Header | None:
     if re.search("[=≈∝]", masked(line.text)) or not re.search(r"\w", line.text):
         return None
     for cells in (cells_of(line), cells_of(line, 99)):
-        found = [_header_cell(cell, title, names) for cell in cells]
+        found = [_header_cell(cell, names) for cell in cells]
+        across = {cell.state.variable for cell in found if isinstance(cell, Column) and cell.state}
+        if across and (not title or len(across) > 1 or not across <= set(tree.free(title))):
+            continue
+        if title and across and not any(isinstance(cell, Variable) for cell in found):
+            # In a two-way table the corner is empty, and the rows are the title's other variable.
+            found = [*(v for v in tree.free(title) if v not in across), *found[found[0] is None :]]
         columns, keys = (sum(isinstance(cell, kind) for cell in found) for kind in (Column, Variable))
-        boxed = "|" in masked(line.text) or "\t" in line.text
-        if columns and (keys or boxed) and (None not in found or (boxed and keys)):
-            return Header(found)
+        if columns and (keys or is_boxed(line) or across) and (None not in found or (is_boxed(line) and keys and not across)):
+            return Header(found, title)
     return None
 
 
-def _header_cell(cell: Traced, title: Traced | None, names: Names) -> Variable | Column | None:
-    word, mask = unquoted(cell.text) if cell.text else "", masked(cell.text)
+def _header_cell(cell: Traced, names: Names) -> Variable | Column | None:
+    word, mask = unquoted(cell.text), masked(cell.text)
     if "§" in mask and not re.fullmatch(QUOTED, cell.text):
         return None if re.search(r"[^\W\dα]{2}", mask.replace("alpha", "")) else Column(cell)
-    if _VALUE_COLUMN.fullmatch(word) and not (word == "P" and names.exactly("P")):
-        return Column(title)
-    try:
-        if variable := names.exactly(word):
-            return variable
+    if variable := names.exactly(word):
+        return variable
+    if _VALUES.fullmatch(word) or _NORMALISED.fullmatch(word):
+        return Column(normalises=not _VALUES.fullmatch(word))
+    with suppress(SymbnError):
         meaning = names.meaning(word.lstrip("+¬~!−-") or "?")
-        if isinstance(meaning, Variable) or not title:
-            return meaning if isinstance(meaning, Variable) else None
-        negated = word[0] in "¬~!−-" and meaning.variable.size == 2
-        return Column(title, Is(meaning.variable, 1 - meaning.state) if negated else meaning)
-    except SymbnError:
-        return None
+        if isinstance(meaning, Variable):
+            return meaning
+        state = negated(meaning) if word[0] in "¬~!−-" else meaning
+        return Column(state=state) if isinstance(state, Is) else None
+    return None
 
 
-def row_of(line: Traced, header: Header, names: Names) -> Iterator[tuple[Column, dict[Variable, int], Traced]] | None:
-    """Each value's column, its row's states and its text. None if the line is not a row at all."""
-    cells = cells_of(line)
-    if len(cells) != len(header.cells):  # the states may stand closer together than the values
-        words, keys = cells_of(line, 10**6), len(header.keys)
-        rest = line[line.places.index(words[keys].places[0]) :] if len(words) > keys else line[:0]
-        values = len(header.cells) - keys
-        cells = words[:keys] + (cells_of(rest, values) if values > 1 else [rest.strip(" |\t")])
+def row_of(line: Traced, header: Header, names: Names) -> Row | None:
+    """None if the line is not a row at all."""
     mask = masked(line.text)
-    if re.match(r"\s*(?:[=≈∝]|§|Z\s*=)", mask) and not line.text.startswith('"'):
+    if not header.keys:  # a row of values alone may have a label in front
+        cells = cells_of(line, len(header.cells))[-len(header.cells) :]
+        is_row = len(cells) == len(header.cells) and all(re.fullmatch(r"\d[\d\We]*|\.\d+", c.text) for c in cells)
+        return _row({}, header, cells) if is_row else None
+    if not re.search(r"\d|undefined|§", mask) or (re.match(r"[=≈∝§]|Z\s*[=≈]", mask) and line.text[0] != '"'):
         return None
-    if not re.search(r"\d|undefined|§", mask) or (not header.keys and not re.fullmatch(r"[\d\W]+", mask)):
-        return None
+    cells, values = _row_cells(line, header), len(header.cells) - len(header.keys)
+    if _TOTAL.fullmatch(cells[0].text) and header.seen and re.fullmatch(r"\w+:?[\d\W]+", line.text.strip("| ")):
+        written = cells_of(line, values + 1)
+        return _row(None, header, written[:1] * len(header.keys) + written[-values:]) if written[values:] else None
     states = {}
     for i, (key, cell) in enumerate(zip(header.cells, cells, strict=False)):
         if isinstance(key, Variable):
             try:
-                word = unquoted(re.sub(r"^\w+ ?= ?(?=[^=])", "", cell.text) or "?")
-                # Under F, f is false only in a column that goes t, f.
-                own_letter = word == "f" and (key, "t") not in header.seen and names.means_true(word, key)
-                states[key] = names.state(key, "true" if own_letter and "f" not in key.states else word)
-                header.seen.add((key, word))
+                states[key] = _state(key, cell.text, header, names)
             except SymbnError:
                 shaped = len(cells) == len(header.cells) and re.fullmatch(r"[\d.,/%e ×-]+", cells[-1].text)
-                if i == 0 and not (shaped and header.seen and not _TOTAL.match(cell.text)):
+                if i == 0 and not (shaped and header.seen and cell.text[-1:] != ":"):
                     return None
                 raise
     if len(cells) != len(header.cells):
         raise SymbnError(f"This row has {len(cells)} cells, and its table has {len(header.cells)} columns.")
+    return _row(states, header, cells)
+
+
+def _row(states: dict[Variable, int] | None, header: Header, cells: list[Traced]) -> Row:
     pairs = zip(header.cells, cells, strict=True)
-    return (
-        (c, states | ({c.state.variable: c.state.state} if c.state else {}), text)
-        for c, text in pairs
-        if isinstance(c, Column)
-    )
+    return Row(states, [(column, cell) for column, cell in pairs if not isinstance(column, Variable)])
+
+
+def _row_cells(line: Traced, header: Header) -> list[Traced]:
+    if len(cells := cells_of(line)) == len(header.cells):
+        return cells
+    # The states may stand closer together than the values.
+    words, keys = cells_of(line, 10**6), len(header.keys)
+    rest = line[line.places.index(words[keys].places[0]) :] if len(words) > keys else line[:0]
+    values = len(header.cells) - keys
+    return words[:keys] + (cells_of(rest, values) if values > 1 else [rest.strip(" |\t:⇒")])
+
+
+def _state(key: Variable, text: str, header: Header, names: Names) -> int:
+    word = text if text in key.states else unquoted(re.sub(r"^\w+ ?= ?(?=[^=])|[:,]$", "", text) or "?")
+    # Under F, f is false only in a column that goes t, f.
+    own_letter = word == "f" and "f" not in key.states and (key, "t") not in header.seen and names.means_true(word, key)
+    state = names.state(key, "true" if own_letter else word)
+    header.seen.add((key, word))
+    return state

@@ -30,7 +30,7 @@ def eliminating(question: Question, plan: Plan, solution: Solution | None) -> It
         axes = tuple(sorted(free(told), key=question.network.rank.__getitem__))
         name = Named(f"f{next(numbers)}", axes)
         entries = f"{amount(size(axes))} {'entry' if size(axes) == 1 else 'entries'}"
-        yield Step(rule, f"{doing}: {entries}", told, name, table(name, value))
+        yield Step(rule, f"{doing} ({entries})", told, name, table(name, value))
         if solution and not axes:
             yield Step("arithmetic", "", solution.number(solution.evaluator.value(value), {}))
         return name

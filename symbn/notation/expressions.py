@@ -24,7 +24,7 @@ def typed_number(text: str) -> Number:
         return f"{'' if match.start() else '1'}e{digits}"
 
     plain = re.sub("[−–]", "-", _TENS.sub(exponent, text))
-    return Number(Fraction(read_decimal(plain)), text=re.sub(r"\s", "", plain))
+    return Number(Fraction(read_decimal(plain.replace("…", ""))), text=re.sub(r"\s", "", plain))
 
 
 class ArithmeticReader:

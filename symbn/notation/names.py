@@ -102,6 +102,13 @@ class Names:
         except SymbnError:
             return False
 
+    def is_variable(self, word: str) -> bool:
+        """Whether the word on its own means a variable, and not one of its states."""
+        try:
+            return isinstance(self.meaning(word), Variable)
+        except SymbnError:
+            return False
+
     def has_state(self, word: str) -> bool:
         return word in self._state_names
 

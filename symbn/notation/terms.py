@@ -16,10 +16,15 @@ from symbn.notation.parser import position
 
 
 class TermReader:
-    """Reads the `terms` of query.lark. `indices` are the words that enclosing sums have bound."""
+    """Reads the `terms` of query.lark. `indices` are the words that enclosing sums have bound.
 
-    def __init__(self, names: Names, text: str, indices: Mapping[str, Variable] | None = None) -> None:
-        self.names, self.text, self.indices = names, text, indices or {}
+    With `events`, a bare variable that is true or false is true, as statistics courses write P(A | B).
+    """
+
+    def __init__(
+        self, names: Names, text: str, indices: Mapping[str, Variable] | None = None, events: bool = False
+    ) -> None:
+        self.names, self.text, self.indices, self.events = names, text, indices or {}, events
 
     def terms(self, node: Any) -> tuple[Term, ...]:
         """The terms in the order written. At the top, ∧ is just a comma."""
@@ -46,13 +51,23 @@ class TermReader:
         except SymbnError as error:
             raise TextError(str(error), self.text, position(node)) from None
 
-    def _word(self, word: str) -> Variable | Is:
+    def _word(self, word: Token) -> Variable | Is:
         name = unquoted(word)
         if name in self.indices:
             return self.indices[name]
-        if name != word and (variable := self.names.exactly(name)):
-            return variable
-        return self.names.meaning(name)
+        if (
+            len(name) > 1
+            and name[-1] in "'′"
+            and name[-2] not in "'′"
+            and not self.names.exactly(name)
+            and not self.names.has_state(name)
+        ):
+            complement = negated(self._event(Token.new_borrow_pos("NAME", name[:-1], word), 0))
+            return complement if isinstance(complement, Is) else self.names.meaning(name)
+        meaning = (name != word and self.names.exactly(name)) or self.names.meaning(name)
+        if self.events and isinstance(meaning, Variable) and meaning.truth and meaning not in self.indices.values():
+            return Is(meaning, meaning.truth[0])
+        return meaning
 
     def _variable(self, word: str) -> Variable:
         return self.indices.get(unquoted(word)) or self.names.variable(unquoted(word))

@@ -66,6 +66,21 @@ RIGHT = [
     "P(b | j, m) ≈ 27/95",
     "Given B = true, find P(j | b) = ?\nP(j | b) = 0.849",
     "P(j | soft(A, 1, 0)) = P(j | do(a)) = 0.9",
+    "P(A | B) = P(A | B, E) P(E) + P(A | B, ¬E) P(¬E) = 0.94002",
+    "P(B | A) = P(A | B) P(B) / P(A) = 0.00094002 / 0.002516442 ≈ 0.3736",
+    "Bayes' rule: P(X | Y) = P(Y | X) P(X) / P(Y)\nProb(b given a) = 0.37355...",
+    "P(b | a) = 0.00094 / 0.002516 => 0.374",
+    "P(b | a) ≈ 0.37 (2 d.p.), which is about 37.4%",
+    "P(b | a) = α P(b) P(a | b)\nAnswer: 0.374",
+    "P(B, j, m) = ⟨0.000592, 0.001492⟩\nNormalising gives ⟨0.284, 0.716⟩",
+    "Problem #1: P(a' | b, no e) = 0.060",
+    "P(b | a) = P(a | b) is false. If they were independent we would have P(b | a) = P(b), but P(b | a) ≈ 0.374.",
+    "J ⊥ M | A, so P(j, m | a) = 0.63",
+    "| Quantity | Value |\n|--|--|\n| P(j \\| b) | 0.849 |",
+    "P(b) = 0.001\n\nB E P\n+b +e 0.000002\n+b -e 0.000998",
+    "P(J | A):\n|    | +j | -j |\n| +a | 0.9 | 0.1 |\n| -a | 0.05 | 0.95 |",
+    "| B | P(B, a) | normalised |\n| +b | 0.00094 | 0.374 |\n| -b | 0.00158 | 0.626 |",
+    "B  P(B, a)\n+b  0.00094\n-b  0.00158\nTotal  0.00252",
 ]
 
 
@@ -102,6 +117,10 @@ def test_and_fails_once_its_last_number_is_changed(burglary, text):
         ("P(b | j, m) = 0.3", "wrong 1 arithmetic"),
         ("P(b, e) ≈ 0", "wrong 1 other"),
         ("P(b | j, m) = α × 0.59224", "wrong 1 other"),
+        ("B ⊥ E | A", "wrong 1 false-independence"),
+        ("P(j) = 0.0521\nP(m) = 0.0117\nP(j, m) = 0.0521 × 0.0117", "wrong 3 false-independence"),
+        ("f(A) = Σ_e P(A | b, e)\nP(j | b) = Σ_a P(j | a) f(a)", "wrong 2 missing-factor"),
+        ("P(b) = 0.001\n| case | weight |\n| b | 0.123 |", "unread 3"),
         ("P(b | a) = 0.37 plus 0.5", "unread 1"),
         ("P(b | a) = 0.37 × q", "unread 1"),
         ("P(b | a) =", "unread 1"),
@@ -128,6 +147,17 @@ def test_messages_and_repairs(burglary):
 def test_one_slip_is_reported_once():
     text = "P(t1) = 0.9 × 0.01 + 0.2 × 0.99 = 0.288\nP(¬t1) = 1 - 0.288 = 0.712\nP(c | t1) = 0.009 / 0.288 ≈ 0.031"
     assert [link.verdict for link in symbn.check("two-tests", text).links] == ["right", "wrong", *["follows"] * 4]
+
+
+def test_a_wrong_entry_is_reported_once_though_it_is_used_again(burglary):
+    for text in ("P(e) = 0.2\nP(a | b) = 0.2 × 0.95 + 0.8 × 0.94 = 0.942", "P(e) = 0.2\nP(b, e) = 0.0002"):
+        first, *others = (link.verdict for link in symbn.check(burglary, text).links)
+        assert (first, set(others)) == ("wrong", {"follows"})
+
+
+def test_without_numbers_an_answer_comes_down_to_the_tables():
+    assert outcome("exam", "P(B | a) = P(a | B) P(B) / P(a)", query="P(B | a)") == "unanswered"
+    assert outcome("exam", "P(A | b) ∝ P(A) P(b | A)", query="P(A | b)") == "right"
 
 
 def test_early_rounding_is_said():
