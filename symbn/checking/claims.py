@@ -76,7 +76,9 @@ def runs(line: Traced, words: Collection[str]) -> Iterator[Run]:
             continue
         if not last.text.text:
             last.text, last.fault = line[end - 1 : end], "Nothing that can be read follows this sign."
-        elif last.relation and re.match(r"[¶ ]+[^=≈∝;¶]*?[§\d]", mask[end : end + 200]) and not _CONNECTIVE.match(after):
+        elif (
+            last.relation and re.match(r"[¶ ]+[^=≈∝;¶]*?[§\d]", mask[end : end + 200]) and not _CONNECTIVE.match(after)
+        ):
             last.fault = "Words stand in the middle of this calculation."
         yield Run(parts, is_first)
 

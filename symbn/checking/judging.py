@@ -12,7 +12,7 @@ from symbn.checking.meaning import NoValue, key_of
 from symbn.checking.normalising import by_definition, from_parts, has_normaliser, other_states, query_of, usual_weights
 from symbn.checking.rounding import figures_in
 from symbn.checking.worlds import World
-from symbn.inference.question import evidence_of
+from symbn.inference.question import Question, evidence_of
 
 
 class Judge:
@@ -60,7 +60,8 @@ class Judge:
             return self.scales.identical(side.body, head, world)
         if not isinstance(head, tree.Max) and self.scales.proportional(side.body, head, head, world):
             return True
-        if world is self.scales.own and other_states(head):  # one state's number may match by chance
+        if world is self.scales.own and isinstance(head, Probability) and Question(self.network, head).released:
+            # One state's number may match by chance.
             return False
         return any(self.scales.identical(side.body, weight, world) for weight in usual_weights(self.network, head))
 

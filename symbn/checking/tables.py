@@ -17,7 +17,7 @@ RULE = re.compile(r"[\s|:+=─┼_-]*")
 _BETWEEN = r" *(?:[|\t]|  )[ |\t]*"
 _VALUES = re.compile(r"(?:P|Pr|Prob|probability|value|val)\.?", re.IGNORECASE)
 _NORMALISED = re.compile(r"normali[sz]ed|posterior", re.IGNORECASE)
-_TOTAL = re.compile(r"(?:total|sum|Z|Σ):?", re.IGNORECASE)
+_TOTAL = re.compile(r"(total|sum|Z|Σ)\b[\d\W]+", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -73,7 +73,11 @@ def header_of(line: Traced, title: Expr | None, names: Names) -> Header | None:
             # In a two-way table the corner is empty, and the rows are the title's other variable.
             found = [*(v for v in tree.free(title) if v not in across), *found[found[0] is None :]]
         columns, keys = (sum(isinstance(cell, kind) for cell in found) for kind in (Column, Variable))
-        if columns and (keys or is_boxed(line) or across) and (None not in found or (is_boxed(line) and keys and not across)):
+        if (
+            columns
+            and (keys or is_boxed(line) or across)
+            and (None not in found or (is_boxed(line) and keys and not across))
+        ):
             return Header(found, title)
     return None
 
@@ -105,7 +109,7 @@ def row_of(line: Traced, header: Header, names: Names) -> Row | None:
     if not re.search(r"\d|undefined|§", mask) or (re.match(r"[=≈∝§]|Z\s*[=≈]", mask) and line.text[0] != '"'):
         return None
     cells, values = _row_cells(line, header), len(header.cells) - len(header.keys)
-    if _TOTAL.fullmatch(cells[0].text) and header.seen and re.fullmatch(r"\w+:?[\d\W]+", line.text.strip("| ")):
+    if _is_total(line, header, names):
         written = cells_of(line, values + 1)
         return _row(None, header, written[:1] * len(header.keys) + written[-values:]) if written[values:] else None
     states = {}
@@ -121,6 +125,15 @@ def row_of(line: Traced, header: Header, names: Names) -> Row | None:
     if len(cells) != len(header.cells):
         raise SymbnError(f"This row has {len(cells)} cells, and its table has {len(header.cells)} columns.")
     return _row(states, header, cells)
+
+
+def _is_total(line: Traced, header: Header, names: Names) -> bool:
+    """Whether the row sums up those above it. A state may be called z or total, too."""
+    match = _TOTAL.fullmatch(line.text.strip("| "))
+    with suppress(SymbnError):
+        if match and names.state(header.keys[0], match[1]) >= 0:
+            return False
+    return bool(match and header.seen)
 
 
 def _row(states: dict[Variable, int] | None, header: Header, cells: list[Traced]) -> Row:

@@ -39,7 +39,11 @@ class Traced:
         for match in re.finditer(pattern, self.text, flags):
             text = new if isinstance(new, str) else new(match)
             if text != match[0]:
-                old = self.places[match.start() : match.end()] or self.places[max(0, match.start() - 1) : match.start() + 1][:1] or [0]
+                old = (
+                    self.places[match.start() : match.end()]
+                    or self.places[max(0, match.start() - 1) : match.start() + 1][:1]
+                    or [0]
+                )
                 parts += [self[done : match.start()], Traced(text, (old + old[-1:] * len(text))[: len(text)])]
                 done = match.end()
         return Traced.joined([*parts, self[done:]]) if parts else self

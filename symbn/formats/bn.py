@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from lark import Token
 
 from symbn.algebra.events import Is, Term
+from symbn.algebra.tree import Expr
 from symbn.formats.assembly import Draft
-from symbn.formats.bn_lines import BARS, CELL, Statement, on_line, statements
+from symbn.formats.bn_lines import BARS, CELL, DECIMAL_COMMA, Statement, on_line, statements
 from symbn.formats.bn_variables import variables_of
-from symbn.model.errors import SymbnError, counted, listing
+from symbn.model.errors import SymbnError, TextError, counted, listing
 from symbn.model.network import Network
 from symbn.model.table import Cell, Table, substituted
-from symbn.model.variable import Variable
+from symbn.model.variable import TRUE_FALSE, Variable
 from symbn.notation.expressions import ArithmeticReader, typed_number
 from symbn.notation.names import Names, unquoted
-from symbn.notation.parser import parse
+from symbn.notation.parser import parse, position
 from symbn.notation.terms import TermReader
 
 _PLAIN = re.compile(r"[−-]?[\d.]+(?:[eE][+−-]?\d+)?\s?%?(?:\s?/\s?[\d.]+)?")
@@ -65,6 +67,11 @@ class _Reader:
         if any(extra for declaration in statement.node.find_data("declaration") for extra in declaration.children[1:]):
             raise SymbnError("Short names and states are declared on a line of their own, without arrows.")
         groups = [[self.names.variable(unquoted(d.children[0])) for d in group.children] for group in parts[::2]]
+        if any(len(group) > 1 for group in groups[1:-1]):
+            raise SymbnError(
+                "A comma between two arrows could part them, or make a list. "
+                "Part arrows with a semicolon or a new line, as in A -> B; C -> D."
+            )
         for variable in (variable for group in groups for variable in group):
             self.drawn.setdefault(variable, {})
         for left, arrow, right in zip(groups, parts[1::2], groups[1:], strict=False):
@@ -97,6 +104,11 @@ class _Reader:
             with on_line(number):
                 states, rest = self._labels(row, keys)
                 cells = _cells(rest, len(columns))
+                unlabelled = len(columns) < len(cells) and any(v.states == TRUE_FALSE[0] for v in columns[0][0])
+                if unlabelled and number == statement.rows[0][0] and keys and row.lstrip(BARS + " ")[0] == "0":
+                    raise SymbnError(
+                        "These rows put 0 first, so the order of the values is in doubt. Head each column."
+                    )
                 # The last column of a whole row may be left out, as the rest.
                 if len(columns) > 1 and not len(columns) - 1 <= len(cells) <= len(columns):
                     raise SymbnError(f"Expected {len(columns)} values, as in the heading, and found {len(cells)}.")
@@ -118,7 +130,11 @@ class _Reader:
             return found
 
         reader = TermReader(self.names, text)
-        return states(reader.terms(probability.children[0])), states(reader.terms(probability.children[1]))
+        try:
+            return states(reader.terms(probability.children[0])), states(reader.terms(probability.children[1]))
+        except TextError as error:
+            hint = " Other states are declared as Weather in {sun, rain}." * error.cause.endswith("true and false.")
+            raise TextError(error.cause + hint, text, error.position) from None
 
     def _draft(self, children: list[Variable], parents: list[Variable], line: int) -> Draft:
         parents = list(dict.fromkeys(parents))
@@ -166,7 +182,7 @@ def _put(draft: Draft, children: States, parents: dict[Variable, int], cells: li
 
 
 def _cells(text: str, columns: int) -> list[Cell]:
-    if re.search(r"(?<![\w.])\d+,\d+(?![\d.])", text):
+    if DECIMAL_COMMA.search(text):
         raise SymbnError(f"'{text}' looks like it has a decimal comma. Write a point.")
     # Space round a sign does not part two values.
     tight = re.sub(r"\s*+([*×·/^+])\s*|\s++([−-])\s+|(\()\s+|\s++([)%])", lambda m: m[m.lastindex or 0], text)
@@ -177,14 +193,28 @@ def _cells(text: str, columns: int) -> list[Cell]:
 
 
 def _cell(node: Any, text: str) -> Cell:
-    if isinstance(node, Token) and node.type == "NUMBER":
-        return typed_number(node).text
-    if (
-        not isinstance(node, Token)
-        and node.data == "divide"
-        and all(getattr(n, "type", "") == "NUMBER" for n in node.children)
-    ):
-        return "/".join(str(typed_number(number).text) for number in node.children)
+    """A number keeps its typed digits, which say how far it may have been rounded."""
+    numbers = node.children if getattr(node, "data", "") == "divide" else [node]
+    if all(isinstance(number, Token) and number.type == "NUMBER" for number in numbers):
+        return "/".join(str(typed_number(number).text) for number in numbers)
     from symbn.notation.symbolic import as_sympy
 
-    return substituted(as_sympy(ArithmeticReader(text).read(node)), {})
+    return substituted(as_sympy(_ValueReader(text).read(node)), {})
+
+
+class _ValueReader(ArithmeticReader):
+    """Any word is a parameter here, so what could as well be a remark, or be read two ways, is refused."""
+
+    def rule(self, node: Any) -> Expr:
+        for before, after in pairwise(node.children if node.data == "juxtaposition" else ()):
+            if (
+                getattr(before, "type", "") == "NUMBER"
+                and isinstance(after, Token)
+                and len(after) > 2
+                and after.isalpha()
+            ):
+                raise self.fault(f"Write * before '{after}' if it is a parameter, or # if it is a remark.", after)
+        below = node.children[1] if node.data == "divide" else None
+        if below and getattr(below, "data", "") == "juxtaposition" and self.text[: position(below)].rstrip()[-1] != "(":
+            raise self.fault("Add brackets, to say how much of this is below the bar.", below)
+        return super().rule(node)

@@ -16,7 +16,14 @@ _QUOTED = r'"(?:[^"\\\n]|\\.)*"'
 _COMMENT = re.compile(rf"({_QUOTED})|#.*")
 _PROBABILITY = re.compile(r"(?<![\w\"])(?:Pr?|p)\s?\(")
 _JOINT_HEADING = re.compile(r"[^=]*[\s|∣│](?:Pr?|Prob|Probability)[\s|∣│]*")
-_STATEMENT = re.compile(r"->|<-|→|←|(?:\bin|∈)\s*\{|(?<![\w\"])Pr?\s?\(")
+_ARROW = "->|<-|→|←"
+_STATEMENT = re.compile(rf"{_ARROW}|(?:\bin|∈)\s*\{{|(?<![\w\"])Pr?\s?\(")
+DECIMAL_COMMA = re.compile(r"(?<![\w./])\d+,\d+(?![\d./])")
+_HINTS = [
+    (r"\|", " A table's heading names its columns, as in A | P(b) or D | P(g1) P(g2) P(g3)."),
+    (r"=\s*[\d.]", " An entry is written P(a) = 0.3, and a parameter gets its value from --set."),
+    (r"", " Variables are declared as Alarm (A), or Weather in {sun, rain}. A name of several words needs quotes."),
+]
 _RULE = re.compile(r"[\s|∣│:+=─┼-]*")
 BARS = "|∣│"
 CELL = re.compile(rf"{_QUOTED}|[^\s{BARS},]+")
@@ -62,29 +69,33 @@ def statements(text: str) -> list[Statement]:
             found[-1].rows.append((number, line))
         else:
             with on_line(number):
-                found.append(_statement(number, line, bare))
+                found += _statements(number, line, bare)
         after_gap = False
     return found
 
 
 def _is_row(line: str, heading: Statement, after_gap: bool) -> bool:
-    if _STATEMENT.search(line) or (
-        _JOINT_HEADING.fullmatch(line) and (after_gap or "Pr" in line or len(heading.rows) > 1)
-    ):
+    if _STATEMENT.search(line):
+        return False
+    if _JOINT_HEADING.fullmatch(line) and after_gap:
         return False
     if any(bar in line for bar in BARS) or re.search(r"(?:^|\s)[\d.]+%?$", line):
         return True
     return not after_gap and bool(heading.names) and "," not in line
 
 
-def _statement(number: int, line: str, bare: str) -> Statement:
-    assigned = re.search(r"[)\]]\s*[=≈:]", bare) or re.search(r"\(.*[^)]\s+=\s*[\d.]+%?$", bare)
-    if (
-        not assigned
-        and (_PROBABILITY.search(bare) or _JOINT_HEADING.fullmatch(bare))
-        and not re.search(r"[{>→←]", re.sub(r"\(.*\)", "", bare))
-    ):
-        line = "\0" + line
-    elif comma := assigned and re.search(r"(?<![\w.])\d+,\d+(?![\d.])", line[assigned.end() :]):
-        raise TextError("This looks like a decimal comma. Write a point.", line, assigned.end() + comma.start())
-    return Statement(number, line, parse(line, "network", "statement"))
+def _statements(number: int, line: str, bare: str) -> list[Statement]:
+    outside = re.sub(r"\(.*\)", "", bare)
+    assigned = re.search(r"[)\]]\s*[=≈:]|\(.*[^)]\s+=\s*[\d.]+%?$", bare)
+    if assigned and (comma := DECIMAL_COMMA.search(line, assigned.end())):
+        raise TextError("This looks like a decimal comma. Write a point.", line, comma.start())
+    if not assigned and re.search(_ARROW, outside):
+        parts = re.findall(rf"(?:{_QUOTED}|[^;])+", line)
+        return [Statement(number, part, parse(part, "network", "statement")) for part in parts]
+    is_heading = not assigned and "{" not in outside and (_PROBABILITY.search(bare) or _JOINT_HEADING.fullmatch(bare))
+    line = "\0" + line if is_heading else line
+    try:
+        return [Statement(number, line, parse(line, "network", "statement"))]
+    except TextError as error:
+        hint = "" if assigned or is_heading else next(hint for sign, hint in _HINTS if re.search(sign, bare))
+        raise TextError(error.cause + hint, line, error.position) from None

@@ -1,5 +1,6 @@
 """The variables of a .bn file: those that it declares or, if it declares none, those that it uses."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -40,7 +41,9 @@ def _implied(statements: list[Statement]) -> list[Variable]:
     named, others = Names(variables), dict[str, Variable]()
     mentions: dict[Variable, None] = {}
     for statement in statements:
-        for word in map(unquoted, _words(statement.node)):
+        for token in _words(statement.node):
+            # A' is "not A", unless an arrow or a heading names it.
+            word = unquoted(token if token in labels else re.sub(r"(?<=\w)['′]$", "", token))
             try:
                 meaning = named.meaning(word)
                 variable = meaning if isinstance(meaning, Variable) else meaning.variable
@@ -53,6 +56,8 @@ def _implied(statements: list[Statement]) -> list[Variable]:
 def _with_states(name: str, labels: list[str]) -> Variable:
     """True or false, unless the rows of a table show other states."""
     variable = Variable(name)
+    if {label.lower() for label in labels} & {"t", "f", "true", "false"}:
+        return variable
     with suppress(SymbnError):
         for label in labels:
             Names([variable]).state(variable, label)

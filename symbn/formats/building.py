@@ -1,7 +1,7 @@
 """Networks built in Python, from dicts, arrays or functions."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -33,13 +33,18 @@ class Node:
 
 def build(*nodes: Node, name: str = "") -> Network:
     """A network from its nodes, in any order."""
+    if not all(isinstance(node, Node) for node in nodes):
+        raise SymbnError("build takes each Node as an argument of its own. Unpack a list of them with *.")
     variables = [Variable(node.name, _labels(node.states), node.short) for node in nodes]
     named = {variable.name: variable for variable in variables}
     given = {variable: list(node.states) for variable, node in zip(variables, nodes, strict=True)}
     tables = []
     for child, node in zip(variables, nodes, strict=True):
-        parents = [declared(named, p) for p in ([node.parents] if isinstance(node.parents, str) else node.parents)]
+        parents = [
+            declared(named, p) for p in ([node.parents] if isinstance(node.parents, str) else _labels(node.parents))
+        ]
         check_size([*parents, child])
+        _check_arguments(node, [parent.name.lower() for parent in parents])
         cells = None
         if node.table is not None:
             rows = _spread(node.table, parents, given, f"The table of {child}")
@@ -61,7 +66,17 @@ def _label(state: Any) -> str:
 
 
 def _labels(states: Sequence[Any]) -> tuple[str, ...]:
+    if isinstance(states, Set):
+        raise SymbnError("A set has no order to match the numbers to. Give states and parents as a list.")
     return tuple(map(_label, states))
+
+
+def _check_arguments(node: Node, parents: list[str]) -> None:
+    """A function gets the parents' states by position, which must not go against its arguments' names."""
+    code = getattr(node.table, "__code__", None)
+    names = [name.lower() for name in code.co_varnames[: code.co_argcount]] if code else parents
+    if names != parents and sorted(names) == sorted(parents):
+        raise SymbnError(f"The function of {node.name} takes its parents in another order. Make the two agree.")
 
 
 def _spread(table: Any, axes: list[Variable], given: Mapping[Variable, list[Any]], what: str) -> list[Any]:

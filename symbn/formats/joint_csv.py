@@ -25,11 +25,17 @@ def read(text: str) -> Network:
     # What stands above the headings, such as a title, is not part of the table.
     first = next(i for i, (_, cells) in enumerate(rows) if sum(map(bool, cells)) >= width and _has_number(cells))
     above = [i for i in range(first) if sum(map(bool, rows[i][1])) >= 2]
-    titled = [i for i in above if sum(map(bool, rows[i][1])) >= width and any(map(_PROBABILITY.fullmatch, rows[i][1]))]
+    titled = [
+        i for i in above if sum(map(bool, rows[i][1])) >= width - 1 and any(map(_PROBABILITY.fullmatch, rows[i][1]))
+    ]
     start = (titled or above or [first])[-1]
     (line, headings), body = rows[start], [row for row in rows[start + 1 :] if row[1] != rows[start][1]]
     if start == first and not any(map(_PROBABILITY.fullmatch, headings)):
         raise SymbnError(f"line {line}: The table needs a first row that names each variable, and the probability.")
+    while headings[1:] and headings[-1].count(")") > headings[-1].count("("):  # P(A,B) without quotes
+        headings[-2:] = [",".join(headings[-2:])]
+    if not headings[0] and [cells[0] for _, cells in body] == [str(i) for i in range(len(body))]:  # pandas' index
+        headings, body = headings[1:], [(number, cells[1:]) for number, cells in body]
     columns = [i for i, heading in enumerate(headings) if heading]
     for number, cells in body:
         if [i for i, cell in enumerate(cells) if cell] != columns:
@@ -43,6 +49,8 @@ def read(text: str) -> Network:
 def _network(line: int, headings: list[str], columns: list[int], body: list[Row]) -> Network:
     numeric = [i for i in columns if all(_NUMBER.fullmatch(cells[i]) for _, cells in body)]
     titled = [i for i in columns if _PROBABILITY.fullmatch(headings[i])]
+    if not titled and sum(all(re.fullmatch(r"0?[.,]\d+", cells[i]) for _, cells in body) for i in numeric) > 1:
+        raise SymbnError(f"line {line}: Several columns hold probabilities. Give each assignment a row of its own.")
     chance = ([i for i in titled if i in numeric] or numeric or titled or columns)[-1]
     variables = {
         i: Variable(headings[i], tuple(dict.fromkeys(cells[i] for _, cells in body))) for i in columns if i != chance

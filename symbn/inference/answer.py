@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -67,6 +68,8 @@ class Answer(Displayable):
         words = states if isinstance(states, tuple) else (states,)
         if len(words) != len(self.axes):
             raise SymbnError(f"Give one state for each of: {listing([v.name for v in self.axes]) or 'nothing'}.")
+        if any(type(w) is int and str(w) not in v.states for v, w in zip(self.axes, words, strict=True)):
+            raise SymbnError("An answer is indexed by the names of states. For positions, use .to_numpy().")
         names = Names.of(self.network)
         number = self._number(tuple(names.state(v, str(w)) for v, w in zip(self.axes, words, strict=True)))
         return np.nan if number is None else number.value if self.exact else float(number.value)
@@ -78,6 +81,15 @@ class Answer(Displayable):
             raise SymbnError(f"This is a whole table over {self.axes[0]}. Use .to_numpy(), or ask for one state.")
         return float(self[()])
 
+    def __format__(self, spec: str) -> str:
+        return format(float(self), spec) if spec else str(self)
+
+    def __round__(self, digits: int = 0) -> float:
+        return round(float(self), digits)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return np.asarray(self.to_numpy(), dtype)
+
     def _number(self, place: tuple[int, ...]) -> Number | None:
         if self._possible is not None and not self._possible[place]:
             return None
@@ -86,6 +98,8 @@ class Answer(Displayable):
 
 def query(network: Network, query: str, exact: bool = False, budget: Budget | None = None) -> Answer:
     """The answer alone: in floats, or in fractions if `exact`."""
+    if not isinstance(exact, bool | int):
+        raise SymbnError('Evidence is part of the query, as in "P(B | J=true)". The third argument is `exact`.')
     network = load(network)
     return answered(network, read_query(network, query), exact, budget)
 

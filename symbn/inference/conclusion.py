@@ -7,7 +7,7 @@ from symbn.algebra import tree
 from symbn.algebra.arithmetic import Factor
 from symbn.algebra.tree import Expr, Normaliser, Number, Probability, Ratio, Sum, Vector, added
 from symbn.inference.answer import Answer
-from symbn.inference.factoring import defined, nests, next_name, subject
+from symbn.inference.factoring import defined, nests, subject
 from symbn.inference.question import Question
 from symbn.inference.solution import Solution
 from symbn.inference.steps import Cell, States, Step, Tabulation, tabulated
@@ -72,7 +72,7 @@ def normalising(solution: Solution, heading: Expr, weights_shown: bool = False) 
     axes, wide = (*ranging, *question.rows), widened(question)
     bottom: Expr = Sum(ranging, heading) if question.rows else Normaliser()
     if solution.normaliser:
-        bottom = next_name(solution.normaliser.plan, question.rows, "g") if question.rows else bottom
+        bottom = tree.Named("g", tuple(question.rows)) if question.rows else bottom
         yield from total_steps(solution, bottom)
     elif not question.rows:
         few = size(ranging) <= MOST_TERMS

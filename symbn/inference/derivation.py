@@ -9,7 +9,7 @@ from symbn.algebra.tree import Expr, Marked, Plan, inlined, rewritten
 from symbn.formats.loading import load
 from symbn.inference.answer import Answer
 from symbn.inference.budget import Budget
-from symbn.inference.conclusion import tracing
+from symbn.inference.conclusion import reading_off, tracing
 from symbn.inference.cost import Cost, counted_form, factored_form, has_tally, naive_form
 from symbn.inference.elimination import eliminating
 from symbn.inference.enumeration import enumerating
@@ -32,7 +32,7 @@ from symbn.model.display import Displayable
 from symbn.model.errors import SymbnError, listing
 from symbn.model.network import Network
 from symbn.model.variable import Variable, assignments
-from symbn.notation.queries import read_query, read_variables
+from symbn.notation.queries import as_entry, read_query, read_variables
 
 METHODS = ("factor", "enumerate", "eliminate")
 
@@ -107,6 +107,10 @@ def _method(question: Question, method: str | None) -> str:
 
 
 def _factoring(question: Question, planned: Planned, solution: Solution | None) -> Iterator[Step]:
+    if as_entry(question.network, question.query) and not question.imposed and not question.network.is_joint:
+        yield Step("table entry", "this stands in the network's table, so there is nothing to work out")
+        yield from reading_off(solution, "") if solution else ()
+        return
     if bayes_applies(question):
         yield from bayes_rule(question, solution)
         return

@@ -6,7 +6,7 @@ from dataclasses import replace
 from symbn.algebra import tree
 from symbn.algebra.evaluation import table_of
 from symbn.algebra.events import Do, Is, Term
-from symbn.algebra.tree import Alpha, Entry, Expr, Marked, Max, Named, Plan, Probability, Sum, fixed, product, summed
+from symbn.algebra.tree import Alpha, Entry, Expr, Marked, Max, Plan, Probability, Sum, fixed, product, summed
 from symbn.inference.question import Question, evidence_of
 from symbn.inference.steps import Step, named
 from symbn.model.errors import counted, listing
@@ -185,7 +185,3 @@ def _same(one: Expr, other: Expr) -> bool:
         return [item for node in nodes for item in (node.variables if isinstance(node, Sum) else (node,))]
 
     return reading(one) == reading(other)
-
-
-def next_name(plan: Plan, terms: Sequence[Term], letter: str = "f") -> Named:
-    return Named(f"{letter}{len(plan.definitions) + 1}", tuple(terms))

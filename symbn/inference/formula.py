@@ -1,6 +1,7 @@
 """Closed forms: the answer as a function of the parameters and of chosen table entries."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -19,8 +20,9 @@ from symbn.inference.budget import Budget
 from symbn.inference.closed_forms import Expanded, Nested
 from symbn.inference.possibility import possible_apart
 from symbn.inference.question import Question
+from symbn.inference.sensitivity import Sensitivity
 from symbn.model.display import Displayable
-from symbn.model.errors import SymbnError, listing, suggestion
+from symbn.model.errors import SymbnError, listing, notice, suggestion
 from symbn.model.network import Network
 from symbn.model.numbers import read_number
 from symbn.model.table import Array, Table
@@ -69,10 +71,18 @@ class Formula(Displayable):
 
     def at(self, values: Mapping[Any, object] | None = None) -> Any:
         """The exact value, with each kept entry that is not given at its value in the network."""
+        if not isinstance(values, Mapping | None):
+            raise SymbnError('Give the values by name, as in .at({"P(b)": 0.3}).')
         numbers = {self._leaf(key): read_number(str(value)) for key, value in (values or {}).items()}
         for leaf, number in numbers.items():
             if isinstance(leaf, Entry) and not 0 <= number <= 1:
                 raise SymbnError(f"{Printer(self.network)(leaf)} is a probability, so it lies between 0 and 1.")
+        sums: dict[Place, Fraction] = {}
+        for table, place in (unknown for unknown in self._unknowns if not isinstance(unknown, str)):
+            row = table, place // table.width
+            sums[row] = sums.get(row, Fraction()) + self._value(entry_at_place(table, place), numbers)
+            if sums[row] > 1:
+                raise SymbnError(f"At these values, the kept entries of one row of {table} add up to more than 1.")
         found = {leaf: Factor((), EXACT.numbers(np.array(self._value(leaf, numbers)))) for leaf in self._needed}
         results = [
             np.nan if plan is None else _At(self.network, EXACT, found).run(plan).item() for plan in self.plans()
@@ -94,6 +104,7 @@ class Formula(Displayable):
             rows = [np.broadcast_to(evaluator.run(plan) if plan else np.nan, size(points)) for plan in plans]
             return np.reshape(rows, shape + grid)[()]
 
+        function.__doc__ = f"{Printer(self.network)(self.question.query)}, given {listing(self.unknowns, most=99)}."
         return function
 
     @cached_property
@@ -147,6 +158,7 @@ def _kept(question: Question, keep: Sequence[object]) -> list[Place]:
     """The entries that were named, in that order, and then all those that have no number."""
     network = question.network
     chosen: dict[Place, None] = {}
+    rows: Counter[Place] = Counter()  # of the entries that were named one by one
     for word in map(str, keep):
         if word == "all":
             found = [(table, list(range(size(table.variables)))) for table in question.tables]
@@ -155,9 +167,15 @@ def _kept(question: Question, keep: Sequence[object]) -> list[Place]:
         else:
             tables = (network.table_of[variable] for variable in read_variables(network, [word]))
             found = [places_of(network, Entry(table.children, table.parents)) for table in tables]
+        rows.update((table, places[0] // table.width) for table, places in found if len(places) == 1)
         chosen |= dict.fromkeys((table, place) for table, places in found for place in places)
     for table in (table for table in question.tables if table.cells is None):
         chosen |= dict.fromkeys((table, place) for place in range(size(table.variables)))
+    if shared := [str(table) for (table, _), named in rows.items() if named > 1]:
+        notice(
+            f"Kept entries share a row of {listing(list(dict.fromkeys(shared)))}. Each then varies while the other "
+            "stays put, so the slopes differ from sensitivity's; if they fill the row, its last is the rest."
+        )
     by_table: dict[Table, list[int]] = {}
     for table, place in chosen:
         by_table.setdefault(table, []).append(place)
@@ -178,5 +196,6 @@ def formula(
     if isinstance(asked, tree.Explanation):
         raise SymbnError("MPE and MAP have no rational closed form. Ask for the probability of one explanation.")
     question, budget = Question(network, asked), budget or Budget()
+    keep = keep[: keep.top] if isinstance(keep, Sensitivity) else keep
     kept = _kept(question, list(keep) if isinstance(keep, list | tuple) else [keep])
     return Formula(question, kept, nested, budget)

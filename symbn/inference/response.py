@@ -9,6 +9,7 @@ from symbn.algebra.tree import Entry, Expr, Negative, Number, Ratio, added, prod
 from symbn.inference.question import Question
 from symbn.inference.steps import Form
 from symbn.model.display import Displayable
+from symbn.model.errors import SymbnError
 from symbn.model.numbers import read_number
 
 
@@ -57,6 +58,8 @@ class Response(Displayable):
     def at(self, value: object) -> Fraction | None:
         """The answer at a value of the entry, or None where the evidence would be impossible."""
         (a, b, c, d), x = self.coefficients, value if isinstance(value, Fraction) else read_number(str(value))
+        if not 0 <= x <= 1:
+            raise SymbnError(f"The entry is a probability, so it lies between 0 and 1, not at {value}.")
         return (a * x + b) / (c * x + d) if c * x + d else None
 
     @property

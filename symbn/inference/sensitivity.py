@@ -175,13 +175,15 @@ def sensitivity(
     if question.axes or isinstance(asked, tree.Explanation):
         raise SymbnError("Sensitivity is about one probability. Give each variable of the query a state.")
     if entry is None and target is not None:
-        raise SymbnError("A target needs the entry that is to reach it. Name one with --entry.")
+        raise SymbnError("A target needs the entry that is to reach it. Name the entry too.")
     planned = question.planned()
     if entry is None:
         return Sensitivity(Solution(question, planned, False, budget, keep=True), top)
     goal = None if target is None else read_number(str(target))
     if goal is not None and not 0 <= goal <= 1:
         raise SymbnError(f"The target is a probability, so it lies between 0 and 1, not at {target}.")
+    if str(entry) in network.parameters:
+        raise SymbnError(f"{entry} is a parameter, not a table entry. formula gives the answer as a function of it.")
     table, place = _one_place(network, str(entry))
     if table.floats is None:
         raise SymbnError(f"{table} has no numbers to vary. Give it some, or use formula.")

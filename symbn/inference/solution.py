@@ -31,7 +31,7 @@ class Solution:
         self.fractions = False  # whether the answer is wanted as a fraction, however long
         if not has_numbers(question):
             cause = missing_numbers(question)
-            raise SymbnError(f"{cause[0].upper()}{cause[1:]}. Without numbers, use derive or formula.")
+            raise SymbnError(f"{cause[0].upper()}{cause[1:]}. derive shows the work.")
         self.normaliser = question.normaliser() if question.normalised and not question.one_pass else None
         plans = (plan, self.normaliser) if self.normaliser else (plan,)
         arithmetic = EXACT if exact else LOGS if question.conditions and _amplifies(question) else FLOATS
@@ -103,4 +103,4 @@ def missing_numbers(question: Question) -> str:
     if blank := [table.children[0].name for table in question.tables if table.cells is None]:
         return f"the network has no numbers for {listing(blank)}, so there is no numeric answer"
     names = sorted({name for table in question.tables for name in table.parameters})
-    return f"a numeric answer needs a value for {listing(names)}, which --set gives"
+    return f"a numeric answer needs a value for {listing(names)}, which --set gives; formula gives the closed form"

@@ -7,7 +7,7 @@ from symbn.algebra.events import Is
 from symbn.algebra.expansion import length, with_numbers, written_out
 from symbn.algebra.tree import Entry, Expr, Plan, Probability, Ratio, Vector, added, fixed, product
 from symbn.inference.conclusion import normalising, result_steps, total_steps, widened
-from symbn.inference.factoring import joint, nests, next_name, shown, subject
+from symbn.inference.factoring import joint, nests, shown, subject
 from symbn.inference.question import Question
 from symbn.inference.solution import Solution
 from symbn.inference.steps import States, Step, named
@@ -29,8 +29,11 @@ def writing_out(question: Question, plan: Plan) -> Iterator[Step]:
         terms = written_out(question.network, fixed(tree.inlined(plan), question.at), {})
         yield Step("expansion", "write the sums out", shown(question, terms), brief=False)
     else:
-        terms_count = amount(size(question.hidden + question.maximised))
-        yield Step("expansion", f"written out and multiplied out, this has {terms_count} terms, so they are not shown")
+        terms_count = amount(size([*question.hidden, *question.maximised, *question.axes]))
+        reason = (
+            f"written out, the sums have {terms_count} terms of {amount(len(question.kept))} factors: too long to show"
+        )
+        yield Step("expansion", reason)
 
 
 def numbers_at(question: Question, plan: Plan, states: States) -> Expr:
@@ -97,14 +100,16 @@ def _by_table(solution: Solution) -> Iterator[Step]:
     axes = (*question.asked, *question.released, *question.rows)
     heading: Expr = widened(question)
     if question.normalised:
-        heading = next_name(plan, axes)
+        heading = tree.Named("h", axes)
         body = tree.inlined(plan) if nests(plan) else plan.body
         yield Step("naming", "name what is to be normalised", body, heading)
     if nests(plan) and length(tree.inlined(plan)) * size(axes) <= MOST_WRITTEN:
-        for states in assignments(axes):
+        for i, states in enumerate(assignments(axes)):
             numbers = numbers_at(question, plan, states)
             if not isinstance(numbers, tree.Number):
-                yield Step("substitution", "substitute the numbers", numbers, fixed(heading, states), brief=False)
+                yield Step(
+                    "substitution", "substitute the numbers" * (not i), numbers, fixed(heading, states), brief=False
+                )
                 yield Step("arithmetic", "", solution.number(solution.weights, states), brief=False)
     yield from normalising(solution, heading)
 

@@ -73,6 +73,8 @@ class Network(Displayable):
     def with_values(self, values: Mapping[str, object]) -> "Network":
         """The network with numbers for some of its parameters, as in `net.with_values({"p": 0.3})`."""
         for name in values:
+            if "(" in str(name):
+                raise SymbnError(f"{name} is a table entry. Edit the network, or vary it with formula or sensitivity.")
             if name not in self.parameters:
                 raise SymbnError(f"There is no parameter {name}. {suggestion(name, self.parameters, 'parameters')}")
         numbers: dict[str, Fraction] = {name: read_number(str(value)) for name, value in values.items()}

@@ -24,12 +24,24 @@ LONGEST = 1_000_000  # entries in one expansion
 class Typeset(sympy.Symbol):  # type: ignore[misc]
     """A symbol that knows its LaTeX. SymPy would make subscripts of john_calls and a script of medical."""
 
-    __slots__ = ("latex",)
+    __slots__ = ("code", "latex")
 
     def __new__(cls, name: str, latex: str) -> Any:
         symbol = sympy.Symbol.__xnew__(cls, name)
-        symbol.latex = latex
+        symbol.latex, symbol.code = latex, hash(sympy.Symbol(name))
         return symbol
+
+    def __eq__(self, other: object) -> bool:
+        """A plain `Symbol` of the same name is the same entry."""
+        return (
+            type(other) in (Typeset, sympy.Symbol) and sympy.Symbol._hashable_content(other) == self._hashable_content()
+        )
+
+    def __hash__(self) -> int:
+        return int(self.code)
+
+    def _eval_subs(self, old: Any, new: Any) -> Any:
+        return new if self == old else None
 
     def __getnewargs_ex__(self) -> tuple[tuple[str, str], dict[str, Any]]:
         return (self.name, self.latex), {}

@@ -99,7 +99,8 @@ def svg(laid: Layout) -> str:
     for name, role, (x, y), wide in laid.nodes:
         found.append(
             f'<g class="{role}" transform="translate({at((x, y))})"><rect x="{-wide / 2}" y="{-_HEIGHT / 2}" '
-            f'width="{wide}" height="{_HEIGHT}" rx="{_HEIGHT / 2}"/><text y="4.5">{html.escape(visible(name))}</text></g>'
+            f'width="{wide}" height="{_HEIGHT}" rx="{_HEIGHT / 2}"/>'
+            f'<text y="4.5">{html.escape(visible(name))}</text></g>'
         )
     return "\n".join([*found, "</svg>"])
 

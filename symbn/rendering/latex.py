@@ -14,7 +14,7 @@ from symbn.rendering import document, drawing
 from symbn.rendering.document import Block, Grid, Inline, Page
 from symbn.rendering.setting import Line, fitted, inline, lines, sentence, width, wrapped
 
-_LEFT = (12.0, 6.0)  # ems of a left side that shares its line: if all else fits, and if not
+_LEFT = (12.0, 8.5, 6.0)  # ems of the left sides that may share their line
 _WHOLE_LINE = 42.0  # ems of a line of the whole document
 MARKDOWN_ROW = r"\cr"  # GitHub would eat a backslash of \\
 _ROWS = 24  # of one tabular, which cannot break across pages
@@ -53,35 +53,29 @@ def tabular(network: Network, style: Style, grid: Grid) -> str:
 
 
 def aligned(found: Sequence[Line], room: float, newline: str) -> list[str]:
-    """The rows of each line, within an alignment."""
-    longest = max((width(line.right) for line in found), default=0)
-    most = max(_LEFT[1], min(_LEFT[0], room - 1.4 - longest))
-    column = max((w for line in found if (w := width(line.left)) <= most), default=0.0)
-    room -= column + 1.4
+    """The rows of each line, within an alignment. The left column is as wide as makes for the fewest rows."""
+    layouts = ([list(_rows(line, found, room, most)) for line in found] for most in _LEFT)
+    # A page may end within a long line, but not between its first rows.
+    breaks = [f" {newline}{'*' * (newline != MARKDOWN_ROW and i < 2)}\n" for i in range(3)]
+    return [
+        "".join(breaks[min(i - 1, 2)] * bool(i) + row for i, row in enumerate(rows))
+        for rows in min(layouts, key=lambda layout: sum(map(len, layout)))
+    ]
 
-    def rows(pieces: list[Piece], first: str) -> Iterator[str]:
+
+def _rows(line: Line, found: Sequence[Line], room: float, most: float) -> Iterator[str]:
+    room -= 1.4 + max((w for other in found if (w := width(other.left)) <= most), default=0.0)
+    shares = width(line.left) <= most
+    start = f"{joined(line.left) * shares} &{line.relation} ".lstrip()
+    for first, pieces in [("&", [] if shares else line.left), (start, line.right)]:
         for i, row in enumerate(wrapped(pieces, room, room - 1.5, tex.ems)):
             yield (r"&\qquad {}" if i else first) + joined(row)
-
-    def line_rows(line: Line) -> Iterator[str]:
-        shares = width(line.left) <= most
-        yield from () if shares else rows(line.left, "&")
-        yield from rows(line.right, f"{joined(line.left) * shares} &{line.relation} ".lstrip())
-
-    def text(line: Line) -> str:
-        """A page may end within a long line, but not between its first rows."""
-        first, *rest = list(line_rows(line)) or [""]
-        return first + "".join(
-            f" {newline}{'*' * (newline != MARKDOWN_ROW and i < 2)}\n{row}" for i, row in enumerate(rest)
-        )
-
-    return list(map(text, found))
 
 
 class _Writer:
     def __init__(self, network: Network, style: Style, whole: bool) -> None:
         self.whole, self.line = whole, _WHOLE_LINE if whole else LATEX.line
-        self.printer = Printer(network, style, replace(LATEX, line=self.line - _LEFT[1]))
+        self.printer = Printer(network, style, replace(LATEX, line=self.line - _LEFT[-1] - 2))
         self.in_cells = Printer(network, style, replace(LATEX, line=0))  # where a stacked fraction would be tiny
 
     def block(self, block: Block) -> Iterator[str]:
@@ -100,7 +94,7 @@ class _Writer:
                 for number, text, _, span in quoted:
                     if span:
                         yield self.quote(number, text, *span)
-            case document.Picture() if self.whole and (laid := drawing.for_a_page(block)):
+            case document.Picture() if self.whole and (laid := drawing.for_a_page(block, quiet=True)):
                 yield from (r"\begin{center}", drawing.tikz(laid), r"\end{center}")
 
     def flowed(self, parts: Sequence[Inline]) -> str:

@@ -1,6 +1,5 @@
 """From a result and a format to its text, or to a file."""
 
-import io
 import re
 from importlib import import_module
 from os import PathLike
@@ -9,6 +8,7 @@ from typing import Any
 
 from symbn.formats.files import write_bytes
 from symbn.model.errors import SymbnError, listing
+from symbn.model.network import Network
 from symbn.notation.style import Style
 from symbn.rendering.document import Aside, Page, Picture
 
@@ -44,19 +44,24 @@ def render(result: object, format: str = "text", **options: Any) -> str:
 def in_a_notebook(result: object) -> str:
     from symbn.rendering import markdown
 
-    return markdown.write(_pages(result).page(result, Style()), Style(), pictures=True)
+    # A large network's tables would flood the cell.
+    style = Style(steps="brief" if isinstance(result, Network) and result.free_parameters > 100 else "full")
+    return markdown.write(_pages(result).page(result, style), style, pictures=True)
 
 
 def write(result: Any, path: str | PathLike[str], format: str | None = None, **options: Any) -> None:
     """The ending picks the format, unless one is given. A .tex file is then a whole document."""
     ending = ENDINGS.get(Path(path).suffix[1:].lower())
     if not (format or ending):
-        raise SymbnError(f"{path}: end the name in {listing([f'.{e}' for e in ENDINGS], 'or', 20)}, or give --format.")
+        raise SymbnError(f"{path}: end the name in .txt, .tex, .pdf, .md, .html or .json, or give --format.")
     if format and ending not in (format, "text", None) and (format, ending) != ("latex", "pdf"):
         raise SymbnError(f"{path} does not hold {format}. Change its ending, or leave --format out.")
     if ending in ("png", "svg") and hasattr(result, "plot"):
-        result.plot().savefig(image := io.BytesIO(), format=ending, dpi=150)
-        return write_bytes(path, image.getvalue())
+        from symbn.rendering.plot import image
+
+        return write_bytes(path, image(result.plot(), ending))
+    if ending == "png":
+        raise SymbnError("A .png is the plot of one entry's sensitivity, so name the entry. Draw a network as .svg.")
     if ending == "pdf" or (ending == "latex" and not format):
         from symbn.rendering import latex, pdf
 

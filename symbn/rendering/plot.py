@@ -1,12 +1,13 @@
 """The answer plotted against one table entry."""
 
+import io
 from fractions import Fraction
+from textwrap import fill
 from typing import Any
 
 import numpy as np
 
 from symbn.inference.response import Response
-from symbn.model.errors import shorten
 from symbn.notation.printer import Printer
 from symbn.rendering.extras import extra
 
@@ -24,8 +25,15 @@ def plot(response: Response) -> Any:
         if x is not None and (y := response.at(x)) is not None:
             axes.plot(float(x), float(y), marker, label=f"{label}: {float(y):.3g} at {float(x):.3g}")
     axes.set_xscale("log" if least < 0.02 else "linear")
-    axes.set_xlabel(shorten(printer(response.entry), 70), parse_math=False)
-    axes.set_ylabel(shorten(printer(response.question.query), 45), parse_math=False)
+    axes.set_xlabel(fill(printer(response.entry), 70, max_lines=4), parse_math=False)
+    axes.set_ylabel(fill(printer(response.question.query), 45, max_lines=3), parse_math=False)
     axes.grid(alpha=0.3)
     axes.legend()
+    # Without pyplot a notebook would not know how to show it.
+    figure._repr_png_ = lambda: image(figure, "png")
     return figure
+
+
+def image(figure: Any, format: str) -> bytes:
+    figure.savefig(data := io.BytesIO(), format=format, dpi=130)
+    return data.getvalue()

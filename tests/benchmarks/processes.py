@@ -40,15 +40,13 @@ def run(options):
     compileall.compile_dir(Path(symbn.__file__).parent, quiet=1)  # as an installed package is
     alarm, munin = path_of("alarm"), path_of("munin")
     target, evidence = draw("munin", options.seed, "three")
-    large = as_text(target, evidence)
+    asked, large = "P(HYPOVOLEMIA | CVP=HIGH, BP=LOW)", as_text(target, evidence)
     single = large.replace(" |", f'="{network_of("munin").variables[target].states[0]}" |', 1)
     entry = symbn.sensitivity(network_of("munin"), single)[0].entry
     print("| process | s |\n|---|--:|")
     print(f"| pyAgrum script on alarm | {seconds('-c', PYAGRUM, alarm):.2f} |")
     print(f"| pgmpy script on alarm | {seconds('-c', PGMPY, alarm, runs=3):.2f} |")
-    print(
-        f"| `symbn query` on alarm | {seconds('-m', 'symbn', 'query', alarm, 'P(HYPOVOLEMIA | CVP=HIGH, BP=LOW)'):.2f} |"
-    )
+    print(f"| `symbn query` on alarm | {seconds('-m', 'symbn', 'query', alarm, asked):.2f} |")
     print("\n| command | burglary, s | munin, s |\n|---|--:|--:|")
     for command, small, big in [
         ("query", ["P(b | j, m)"], [large]),

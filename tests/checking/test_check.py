@@ -40,7 +40,8 @@ RIGHT = [
     "P(j) = Σₐ P(j|a) × P(a)",
     r"$\Pr(\bar{b}) = 1 - \Pr(b) = 99.9\%$",
     "P(ā | b, e) = P(a^c | b, e) = 5 × 10⁻²",
-    r"\[ \mathbf{P}(B \mid j,m) = \alpha \begin{pmatrix} 0.000592 \\ 0.001492 \end{pmatrix} \approx \left( 0.284, 0.716 \right) \]",
+    r"\[ \mathbf{P}(B \mid j,m) = \alpha \begin{pmatrix} 0.000592 \\ 0.001492 \end{pmatrix}"
+    r" \approx \left( 0.284, 0.716 \right) \]",
     r"$${\textbf{P}}({Burglary}{{\,|\,}}{JohnCalls}{{\,=\,}}{true}) = \alpha\sum_E\sum_AP(B)P(E)P(A|B,E)P(j|A)$$",
     "```math\nP(b) = \\frac{1}{1000}\n= 10^{-3}\n```",
     "We know that P(b) = 0.001 and P(e) = 0.002, so P(b, e) = 2e-6 (by independence).",
@@ -55,7 +56,8 @@ RIGHT = [
     "f(a) = Σ_e P(e) P(a | b, e)\nP(b | j) = α P(b) Σ_a P(j | a) f(a)",
     "f4(A) = [0.9, 0.05]\nP(j) = Σ_a P(a) f4(a) ≈ 0.0521",
     "f(+a) = 0.9\nf(-a) = 0.05\nP(j) = Σ_a f(a) P(a)",
-    r"$P(B|j) = \alpha P(B) \sum_a P(j|a) \underbrace{\sum_e P(e) P(a|B,e)}_{f_1(a,B)} = \alpha P(B) \sum_a P(j|a) f_1(a,B)$",
+    r"$P(B|j) = \alpha P(B) \sum_a P(j|a) \underbrace{\sum_e P(e) P(a|B,e)}_{f_1(a,B)}"
+    r" = \alpha P(B) \sum_a P(j|a) f_1(a,B)$",
     "numerator = P(b) P(a | b) = 0.00094002\nP(b | a) = numerator / P(a) ≈ 0.37",
     "| B | P(B \\| j, m) |\n|---|---|\n| +b | 0.284 |\n| -b | 0.716 |",
     "P(B | j, m)\nb 0.284\n¬b 0.716",

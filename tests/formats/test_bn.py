@@ -23,6 +23,7 @@ def tables(network):
         "A -> B  # a comment\nP(A) = ⟨0.2, 0.8⟩\nA | P(b)\nf | 0.1\n\nt | 0.9",
         "A, B\nP(a) = 0.2\n| A | P(b) | P(¬b) |\n|---|---|---|\n| T | 0.9 | 0.1 |\n| F | 0.1 | |",
         "A P(A)\n+a 0.2\n-a 0.8\n\nA B P(B | A)\n+a +b 0.9\n-a +b 0.1",
+        "A -> B; A -> B\nP(A) = 1/5,4/5\nP(B | A) = 0.9\nP(B | A') = 0.1",
         "P(a) = 0.2\nA\tP(B)\ntrue\t0.9\t0.1\nfalse\t0.1\t0.9",
     ],
 )
@@ -71,6 +72,13 @@ def test_a_joint_table_may_declare_nothing():
         ("A, B\nP(a) = 0.5", "B has no table"),
         ("A -> B\nP(a) = 0.5\nP(b) = 0.5", "A -> B does not fit P(B)"),
         ("P(a) = 0.5\nP(b | a) = 0.5\nP(b) = 0.5", "line 3: P(B) does not fit P(B | A) on line 2"),
+        ("A -> B, C -> D", "line 1: A comma between two arrows"),
+        ("Weather: sun, rain", "Weather in {sun, rain}"),
+        ("P(W=sun) = 0.7", "Weather in {sun, rain}"),
+        ("P(a) = 0.9 approx", "# if it is a remark"),
+        ("P(a) = 1/2p", "Add brackets"),
+        ("P(a) = 0.3\nA | P(B)\n0 | 0.8 0.2\n1 | 0.1 0.9", "line 3: These rows put 0 first"),
+        ("P(a) = 0.3\nA | P(b)\nt | 0.9\n* | 0.1", "line 4: A has no state '*'"),
         ("P(a) = 0,5", "decimal comma"),
         ("P(a) = 0.5\nA | P(b)\nt | 0,5\nf | 0,1", "line 3: '0,5' looks like it has a decimal comma"),
         ("P(a) = 0.9 0.1", "missing before this number"),
@@ -130,6 +138,8 @@ def test_python_builders_agree(burglary):
         Node("B", 0.5, ["Q"]),
         Node("B", float("nan")),
         Node("A", 0.5),
+        Node("B", [0.3, 0.7], states={"sun", "rain"}),
+        [Node("B", 0.5)],
     ],
 )
 def test_bad_nodes(node):

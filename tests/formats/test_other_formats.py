@@ -45,7 +45,8 @@ potential (C | A B) { data = (((.1 .9) % t t
 (.2 .8)) ((.3 .7) (.4 .6))); }"""
 STATES = '<state id="t"/><state id="f"/>'
 XDSL = f"""<smile><nodes><cpt id="A">{STATES}<probabilities>.5 .5</probabilities></cpt>
-<cpt id="B">{STATES}<probabilities>.5 .5</probabilities></cpt>%s</nodes><extensions><genie app="%s"/></extensions></smile>"""
+<cpt id="B">{STATES}<probabilities>.5 .5</probabilities></cpt>%s</nodes>
+<extensions><genie app="%s"/></extensions></smile>"""
 CPT = f'<cpt id="C">{STATES}<parents>A B</parents><probabilities>%s</probabilities></cpt>'
 UAI = "BAYES\n3\n2 2 2\n3\n1 0\n1 1\n3 0 1 2\n2 .5 .5\n2 .5 .5\n8 .1 .9 .2 .8 .3 .7 .4 .6"
 CSV = "T,W,P\nhot,sun,0.4\nhot,rain,0.1\ncold,sun,0.2\ncold,rain,0.3\n"
@@ -77,7 +78,8 @@ def test_each_format_s_order(tmp_path, format, text):
 
 
 def test_deterministic_and_noisy_max_nodes():
-    either = f'<deterministic id="C">{STATES}<parents>A B</parents><resultingstates>t t t f</resultingstates></deterministic>'
+    either = f'<deterministic id="C">{STATES}<parents>A B</parents>'
+    either += "<resultingstates>t t t f</resultingstates></deterministic>"
     assert symbn.loads(XDSL % (either, ""), "xdsl").tables[2].floats[..., 0].tolist() == [[1, 1], [1, 0]]
     noisy = f"""<noisymax id="C">{STATES}<parents>A B</parents><strengths>0 1 1 0</strengths>
         <parameters>.8 .2 0 1 .5 .5 0 1 .1 .9</parameters></noisymax>"""
@@ -107,6 +109,7 @@ def test_deterministic_and_noisy_max_nodes():
         ("csv", CSV.replace("0.4", "0.8"), "sums to 1.4"),
         ("csv", CSV.replace("0.", "0,"), "decimal comma"),
         ("csv", CSV.replace("cold,rain,0.3", "cold,sun,0.3"), "line 3: Only this row has W=rain"),
+        ("csv", "T,sun,rain\nhot,0.4,0.1\ncold,0.2,0.3", "a row of its own"),
         ("csv", CSV + "Total,,1\n", "line 6"),
         ("csv", CSV.partition("\n")[2], "names each variable"),
     ],
@@ -122,6 +125,8 @@ def test_refusals(format, text, message):
     [
         CSV.replace(",", ";").replace(".", ","),
         CSV.replace(",", "\t"),
+        CSV.replace("P", "P(T,W)"),
+        ",T,W,P\n0,hot,sun,0.4\n1,hot,rain,0.1\n2,cold,sun,0.2\n3,cold,rain,0.3",
         "Weather, as measured,\n\n" + CSV.replace("\nc", "\n,,\nc"),
         'Probability,T,W\n40%,hot,sun\n10 %,hot,rain\n"0,2",cold,sun\n3/10, cold , rain',
     ],

@@ -140,6 +140,23 @@ def test_closed_form_and_sensitivity(burglary):
     assert symbn.sensitivity(burglary, "P(b | j, m)", "P(e)", 0.9).solution is None
 
 
+def test_entries_kept_from_one_row():
+    network = symbn.loads("X in {a, b, c}\nY\nP(X) = .2, .3, .5\nX | P(y)\na | .1\nb | .5\nc | .9")
+    with pytest.warns(symbn.SymbnNotice, match="share a row"):
+        formula = symbn.formula(network, "P(y)", ["P(X=a)", "P(X=b)"])
+    assert formula.at({"P(X=a)": 0.6}) == Fraction("0.06") + Fraction("0.15") + Fraction("0.09")
+    with pytest.raises(symbn.SymbnError, match="more than 1"):
+        formula.at({"P(X=a)": 0.9})
+
+
+def test_an_answer_acts_as_a_number(burglary):
+    answer = symbn.query(burglary, "P(b | j, m)")
+    assert (f"{answer:.3f}", round(answer, 2), np.array(answer).dtype) == ("0.284", 0.28, float)
+    for misuse in (lambda: symbn.query(burglary, "P(B)")[0], lambda: symbn.query(burglary, "P(B)", {"J": True})):
+        with pytest.raises(symbn.SymbnError):
+            misuse()
+
+
 def test_parameters():
     p, q, s = sympy.symbols("p q s")
     assert sympy.cancel(symbn.formula("screening", "P(d | t)").to_sympy() - p * s / (p * s + (1 - p) * q)) == 0

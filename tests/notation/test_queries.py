@@ -130,6 +130,9 @@ def test_symbols(burglary):
     symbol = burglary.symbol("P(a | ¬e, b)")
     assert (str(symbol), sympy.latex(symbol)) == ("P(a | b, ¬e)", r"P(a \mid b, \neg e)")
     assert (len(set(burglary.symbols)), burglary.values[symbol]) == (20, sympy.Rational(47, 50))
+    assert (
+        (2 * symbol).subs(sympy.Symbol("P(a | b, ¬e)"), 3) == (2 * symbol).xreplace({sympy.Symbol(symbol.name): 3}) == 6
+    )
     assert pickle.loads(pickle.dumps(symbol)) == symbol
     plain = symbn.loads("P(john_calls) = 0.5")
     assert sympy.latex(plain.symbols[0]) == r"P(\mathit{john\_calls})"

@@ -21,7 +21,7 @@ _MOST_ENTRIES = 600  # of the tables that a web page lists
 
 def page(derivation: Derivation, style: Style) -> Page:
     question, result = derivation.question, derivation.result
-    blocks: list[Block] = [Heading(["Deriving ", question.query]), *_key(derivation, style), Aside([picture(question)])]
+    blocks: list[Block] = [Heading(["Deriving ", question.query]), *_key(derivation, style), picture(question)]
     if 0 < sum(size(table.variables) for table in question.tables if table.cells is not None) <= _MOST_ENTRIES:
         blocks.append(Aside(list(network.tables(question.tables)), "The tables that are used"))
     blocks += step_blocks(_chosen(derivation, style))

@@ -1,15 +1,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-from symbn.algebra.tree import Plan, fixed, inlined
+from symbn.algebra.tree import Entry, Expr, Named, Plan, fixed, inlined, rewritten, walk
 from symbn.inference.factoring import nests, shown
 from symbn.inference.formula import Formula
 from symbn.inference.steps import Step
-from symbn.model.errors import counted
 from symbn.model.variable import assignments
 from symbn.notation.style import Style
 from symbn.rendering.document import Equations, Heading, Page
 from symbn.rendering.pages.common import printed
+
+_LONGEST = 24  # characters of an entry that stands in a formula as it is
 
 
 def _plans(formula: Formula, style: Style) -> Iterator[tuple[dict[Any, int], Plan | None]]:
@@ -20,11 +21,13 @@ def page(formula: Formula, style: Style) -> Page:
     question, plan = formula.question, formula.planned.plan
     steps = [Step("", "the factored form", shown(question, inlined(plan)), question.query)] if nests(plan) else []
     plans = list(_plans(formula, style))
-    definitions = next((plan.definitions for _, plan in plans if plan), ())
-    for i, definition in enumerate(definitions):
+    names = _short_names(formula, [plan for _, plan in plans if plan])
+    for i, (entry, name) in enumerate(names.items()):
+        steps.append(Step("", "the kept entries get short names" * (not i), entry, name))
+    plans = [(states, plan and _renamed(plan, names)) for states, plan in plans]
+    for i, definition in enumerate(next((plan.definitions for _, plan in plans if plan), ())):
         steps.append(Step("", "each entry of each inner sum gets a name" * (not i), definition.value, definition.named))
-    unknowns = counted(len(formula.unknowns), "unknown")
-    reason = f"in {unknowns}, with the rest of each row in proportion" + ", and in lowest terms" * (not formula.nested)
+    reason = "with the rest of each row in proportion" + ", and in lowest terms" * (not formula.nested)
     for states, found in plans:
         left = fixed(question.query, states)
         undefined = f"{printed(question.network, left, style)['text']} is undefined: its condition is impossible"
@@ -32,6 +35,21 @@ def page(formula: Formula, style: Style) -> Page:
         reason = "" if found else reason
     title = printed(question.network, question.query, style)["text"]
     return Page(question.network, title, [Heading(["Closed form of ", question.query]), Equations(steps)])
+
+
+def _short_names(formula: Formula, plans: list[Plan]) -> dict[Expr, Named]:
+    """x1, x2 and so on, where the entries' own names would swamp the formula."""
+    entries = dict.fromkeys(node for plan in plans for node in walk(plan) if isinstance(node, Entry))
+    long = max(map(len, formula.unknowns), default=0) > _LONGEST and len(entries) > 1
+    return {entry: Named(f"x{number}") for number, entry in enumerate(entries, 1)} if long else {}
+
+
+def _renamed(plan: Plan, names: dict[Expr, Named]) -> Plan:
+    renamed = (
+        rewritten(plan, lambda node: names.get(node, node) if isinstance(node, Entry) else node) if names else plan
+    )
+    assert isinstance(renamed, Plan)
+    return renamed
 
 
 def data(formula: Formula, style: Style) -> dict[str, Any]:

@@ -31,13 +31,15 @@ def page(network: Network, style: Style) -> Page:
         for v in variables
     ]
     blocks: list[Block] = [Heading([title]), Picture(network), Items(items)]
-    if 1 < len(network.tables) <= 2 * MOST_FACTORS:
+    if 1 < len(network.tables) <= 2 * MOST_FACTORS and style.steps == "full":
         blocks += [
             Heading(["Factorisation"]),
             Equations([Step("", "", _factorisation(network), Probability(variables))]),
         ]
     numbered = [table for table in network.tables if table.cells is not None]
-    if sum(size(table.variables) for table in numbered) > _MOST_ENTRIES:
+    if style.steps == "brief":
+        blocks.append(Paragraph(["Print the network to see its tables."]))
+    elif sum(size(table.variables) for table in numbered) > _MOST_ENTRIES:
         blocks.append(Paragraph(["The tables are too large to list. Convert the network to .bn to read them."]))
     elif numbered:
         blocks += [Heading(["Tables"]), *tables(numbered)]
