@@ -117,9 +117,10 @@ class Scales:
             if lone:
                 return stands_for(number, approximate)
             found = identified(number, approximate, leaves)
-            if not found and (figure := self.figures.get(number.value)):
+            if (figure := self.figures.get(number.value)) and not (found and figure.mistaken):
                 true = number.value if meaning.beliefs or figure.mistaken else figure.true
-                found = true, true
+                ends = (true, *(found or ()))  # it may be a rounding of one thing, and the figure for another
+                found = min(ends), max(ends)
             found = found or identified(number, approximate, inner)
             if not found and number.value in self.entries:
                 return number.value, number.value

@@ -13,6 +13,7 @@ from symbn.checking.normalising import by_definition, from_parts, has_normaliser
 from symbn.checking.rounding import figures_in
 from symbn.checking.worlds import World
 from symbn.inference.question import Question, evidence_of
+from symbn.model.variable import Variable
 
 
 class Judge:
@@ -113,9 +114,11 @@ class Judge:
     def _total(self, head: Expr, weight: Expr) -> Expr | None:
         """The sum of a weight over the states of its query, if it says enough to tell."""
         rows = tree.free(Probability((), head.given)) if isinstance(head, Probability) else ()
-        if axes := tuple(variable for variable in tree.free(weight) if variable not in rows):
-            return tree.Sum(axes, weight)
-        if rows or not self.definitions.is_symbolic(weight) or not (swaps := other_states(head)):
+        axes = tuple(variable for variable in tree.free(weight) if variable not in rows)
+        weight, swaps = tree.summed(axes, weight), other_states(head)
+        if axes and not (swaps and {*axes, *rows} <= set(tree.free(head))):
+            return weight
+        if rows or not swaps or not self.definitions.is_symbolic(weight):
             return None
         others = (self.scales.meaning(swaps=swap).value(weight).values.item() for swap in swaps)
         return tree.added(weight, *(Number(self.scales.own.fraction(value)) for value in others))
@@ -141,6 +144,7 @@ class Judge:
         found = []
         for weight in filter(None, [question.weight, *usual_weights(self.network, head)[1:]]):
             # Summing over the states also serves where the probability is zero, and could not be divided by.
-            total = self._total(head, weight) if all(isinstance(term, Is) for term in query.targets) else None
+            plain = all(isinstance(term, Is | Variable) for term in query.targets)
+            total = self._total(head, weight) if plain and other_states(head) else None
             found.append(total or Ratio(tree.summed(axes, weight), tree.summed(axes, head)))
         return [*found, evidence_of(query)]

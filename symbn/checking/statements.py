@@ -10,6 +10,7 @@ OPERATORS = "+−–×*·⋅/÷-"
 OPENING, CLOSING = "([{⟨⦅", ")]}⟩⦆"
 _BULLET = re.compile(r"\s*([-*+]) +(?=\S)")
 _LABEL = re.compile(r"\s*(?:>+ |\d{1,3}[.)] +(?=[^\d\s=+*×/−-]|=)|\(?[a-z]\) +|\(\d{1,3}\) +(?=§)|[•◦] *)*")
+_ENDS_IN_SUM = re.compile(r"(?:[Σ∑]|\bsum)_(?:\w+|\{[^{}]*\})$")
 _SIGNED_STATE = re.compile(r"[+−-](?:[^\W\dΣ∑α]|\d+(?:  |\t| \|))")  # a table's row, such as +b
 
 
@@ -36,6 +37,8 @@ class _Statement:
         if not text or not self.is_math or text[0] in "=≈∝":
             return False
         if self.open_brackets > 0 or (last[-1] in OPERATORS + "=≈∝" and last[-2:] not in ("--", "==", "**")):
+            return True
+        if _ENDS_IN_SUM.search(last):
             return True
         mask, deeper = masked(text), _indent(line) > self.indent
         if text[0] in OPERATORS:

@@ -162,6 +162,22 @@ def test_without_numbers_an_answer_comes_down_to_the_tables():
     assert outcome("exam", "P(A | b) ∝ P(A) P(b | A)", query="P(A | b)") == "right"
 
 
+def test_a_line_may_break_after_a_sum(burglary):
+    assert outcome(burglary, "P(a) = Σ_b Σ_e\nP(b) P(e) P(a | b, e)") == "right"
+
+
+def test_a_total_that_is_also_a_rounding_of_the_answer():
+    network = symbn.loads("P(a) = 0.5\nP(b | a) = 0.77\nP(b | ¬a) = 0.47")
+    assert symbn.check(network, "P(b) = 0.62\nP(a | b) = 0.385 / 0.62 ≈ 0.621").verdict == "right"
+
+
+def test_a_query_that_is_zero_in_every_row():
+    network = symbn.loads(
+        "P(a) = 0.5\nP(c) = 0.3\nP(b | a, c) = 0\nP(b | a, ¬c) = 0\nP(b | ¬a, c) = 0.4\nP(b | ¬a, ¬c) = 1"
+    )
+    assert symbn.check(network, symbn.derive(network, "P(a, C | b)").render()).verdict == "right"
+
+
 def test_early_rounding_is_said():
     report = symbn.check("two-tests", "P(t1) ≈ 0.21\nP(c | t1) = 0.009 / 0.21 ≈ 0.0429")
     assert report.verdict == "right"
