@@ -26,6 +26,8 @@ class Factor(NamedTuple):
 
         One more axis stands in front, since NumPy would turn a result without axes into a bare object.
         """
+        if axes == self.variables:
+            return self.values[np.newaxis]
         present = [self.variables.index(axis) for axis in axes if axis in self.variables]
         shape = [axis.size if axis in self.variables else 1 for axis in axes]
         return self.values.transpose(present).reshape(1, *shape)

@@ -16,8 +16,9 @@ from symbn.model.network import Network
 from symbn.model.variable import Variable, size
 from symbn.notation.expressions import ArithmeticReader
 from symbn.notation.names import Names, unquoted
+from symbn.notation.parsed import probability
 from symbn.notation.parser import parse, position
-from symbn.notation.queries import as_entry, probability
+from symbn.notation.queries import as_entry
 from symbn.notation.terms import TermReader
 
 _INDEX = re.compile(r'("(?:[^"\\]|\\.)*"|[^\s,=∈"]+)(?:\s*(=|∈|\bin\b)\s*(\{[^{}]*\}|[^\s,]+))?')

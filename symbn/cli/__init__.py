@@ -1,5 +1,6 @@
 """The `symbn` command: arguments in, a library call, output out."""
 
+import gc
 import io
 import sys
 import warnings
@@ -13,6 +14,7 @@ from symbn.model.errors import SymbnError, SymbnNotice
 
 def main(arguments: list[str] | None = None) -> NoReturn:
     """Exit status: 0 done, 1 some work did not pass `check`, 2 bad input."""
+    gc.set_threshold(100_000)  # imports and trees make many objects, and almost no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

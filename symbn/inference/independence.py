@@ -14,7 +14,7 @@ from symbn.model.errors import SymbnError
 from symbn.model.network import Network
 from symbn.model.separation import Path, Separation
 from symbn.model.variable import Variable, size
-from symbn.notation.queries import read_independence
+from symbn.notation.parsed import read_independence
 
 MOST_PATHS = 12
 

@@ -18,6 +18,7 @@ from symbn.model.variable import Variable
 
 # Underflow costs each operation at most 1e-308, so a float above this has lost nothing that shows.
 SAFE, SAFE_LOG = 1e-250, -570.0
+_MANY = 1500  # observations, whose joint probability is seldom above SAFE
 _LONG = 10**8  # multiplies of floats that take long enough to show progress
 
 
@@ -34,7 +35,7 @@ class Solution:
             raise SymbnError(f"{cause[0].upper()}{cause[1:]}. derive shows the work.")
         self.normaliser = question.normaliser() if question.normalised and not question.one_pass else None
         plans = (plan, self.normaliser) if self.normaliser else (plan,)
-        arithmetic = EXACT if exact else LOGS if question.conditions and _amplifies(question) else FLOATS
+        arithmetic = EXACT if exact else LOGS if _needs_logs(question) else FLOATS
         for each in plans:
             self.budget.check(each, arithmetic)
         self.evaluator = Evaluator(question.network, arithmetic, keep, plan.work > _LONG / (100 if exact else 1))
@@ -85,9 +86,10 @@ class Solution:
         return bool((support * (result.values <= SAFE)).any())
 
 
-def _amplifies(question: Question) -> bool:
-    """Whether a likelihood is above 1, which could blow up what an underflow has lost."""
-    return any(isinstance(factor.event, Soft) and max(factor.event.weights) > 1 for factor in question.conditions)
+def _needs_logs(question: Question) -> bool:
+    """Whether an underflow is all but sure, or a likelihood above 1 could blow up what one has lost."""
+    likelihoods = [max(factor.event.weights) for factor in question.conditions if isinstance(factor.event, Soft)]
+    return len(question.observed) > _MANY or max(likelihoods, default=1) > 1
 
 
 def is_cheap(question: Question, plan: Planned) -> bool:

@@ -7,7 +7,6 @@ from symbn.model.errors import SymbnError
 from symbn.model.network import Network
 from symbn.model.variable import Variable
 from symbn.notation.names import Names
-from symbn.notation.parser import is_terminal
 
 
 class Words:
@@ -47,11 +46,20 @@ class Words:
 
 
 def state_word(state: str) -> tuple[str, bool]:
-    return state, not is_terminal("VALUE", state) or state[0] in "\"'“‘"
+    return state, not _is_bare("VALUE", state)
+
+
+def _is_bare(terminal: str, word: str) -> bool:
+    """Whether the grammar reads a word without quotes. A plain one is not worth building the parser for."""
+    if re.fullmatch(r"\w+", word):
+        return True
+    from symbn.notation.parser import is_terminal
+
+    return is_terminal(terminal, word) and word[0] not in "\"'“‘"
 
 
 def _reads(reader: Callable[[str], object], word: str) -> object:
     try:
-        return reader(word) if is_terminal("NAME", word) and word[0] not in "\"'“‘" else None
+        return reader(word) if _is_bare("NAME", word) else None
     except SymbnError:
         return None

@@ -1,6 +1,7 @@
 """The multiplies of `derive` beside other planners' orders, with half of the leaves observed."""
 
 import math
+import statistics
 import time
 
 from networks import as_text, draw, network_of
@@ -76,5 +77,6 @@ def run(options):
         rows[-1][2] = rows[-1][2] and 1 / rows[-1][2]
         cells = ["failed" if ratio is None else f"{ratio:.2f}" for ratio in rows[-1]]
         print(f"| {name} | {ours:,} | {' | '.join(cells)} | {extra:.2f} |", flush=True)
-    means = (f"{geometric_mean(filter(None, column)):.2f}" for column in zip(*rows, strict=True))
-    print(f"| geometric mean | | {' | '.join(means)} | |")
+    for label, middle in (("geometric mean", geometric_mean), ("median", statistics.median)):
+        cells = [f"{middle(filter(None, column)):.2f}" for column in zip(*rows, strict=True)]
+        print(f"| {label} | | {' | '.join(cells)} | |")

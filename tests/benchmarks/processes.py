@@ -1,20 +1,15 @@
-"""Whole processes, from start to exit, and peak memory."""
+"""Whole processes, from start to exit."""
 
 import compileall
 import statistics
 import subprocess
 import sys
 import time
-import tracemalloc
 from pathlib import Path
 
 from networks import as_text, draw, network_of, path_of
 
 import symbn
-from symbn.algebra.planning import SMALL
-from symbn.inference.question import Question
-from symbn.model.variable import size
-from symbn.notation.queries import read_query
 
 PYAGRUM = """import sys, pyagrum
 engine = pyagrum.VariableElimination(pyagrum.loadBN(sys.argv[1]))
@@ -65,12 +60,3 @@ def run(options):
             )
             cells.append(f"{seconds('-m', 'symbn', command, net, *arguments, runs=3, stdin=work.encode()):.2f}")
         print(f"| `{command}` | {' | '.join(cells)} |", flush=True)
-
-    print("\n| network | largest table, MB | peak memory, MB |\n|---|--:|--:|")
-    for name in ("barley", "munin1", "link", "munin"):
-        network, text = network_of(name), as_text(*draw(name, options.seed, "half the leaves"))
-        largest = size(Question(network, read_query(network, text)).planned(small=SMALL).largest)
-        tracemalloc.start()
-        symbn.query(network, text)
-        print(f"| {name} | {8 * largest / 1e6:.1f} | {tracemalloc.get_traced_memory()[1] / 1e6:.1f} |", flush=True)
-        tracemalloc.stop()

@@ -11,7 +11,7 @@ from pathlib import Path
 
 sys.path += [str(Path(__file__).parents[1]), str(Path(__file__).parents[1] / "checking")]
 
-PARTS = ("queries", "orders", "processes", "symbolic", "scaling", "marking")
+PARTS = ("queries", "orders", "processes", "symbolic", "scaling", "memory", "marking")
 
 
 def main():
