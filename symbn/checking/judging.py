@@ -128,8 +128,14 @@ class Judge:
     def _with_normaliser(self, chain: Chain, side: Side, approximate: bool) -> str:
         """Z is any of the values that it could fairly have. The one that fits stays in force."""
         true, verdicts = self.scales.meaning(), dict[str, Factor]()
-        for option in [chain.normaliser] if chain.normaliser else self._normalisers(chain.question):
-            true.normaliser = true.value(option)
+        options = [chain.normaliser] if chain.normaliser else self._normalisers(chain.question)
+        for option in options:
+            try:
+                true.normaliser = true.value(option)
+            except NoValue:
+                if option is options[-1]:
+                    raise
+                continue  # it was worked back from a probability that is zero
             verdicts.setdefault(self._in_numbers(chain, side, approximate), true.normaliser)
             if "right" in verdicts:
                 break

@@ -20,7 +20,7 @@ class _Statement:
         line = line[self.bullet.end() if self.bullet else 0 :]
         line = line[len(line) - len(_LABEL.sub("", masked(line.text), 1)) :]
         mask = masked(line.text)
-        alone = mask.lstrip("[(").startswith("§") and not re.search(r"[|\t]", mask)
+        alone = re.match(r"[\[( ]*(?:[§Σ∑]|max_|sum_)", mask) is not None and not re.search(r"[|\t]", mask)
         self.is_math = alone or bool(re.search("[=≈∝]", mask))
         self.lines: list[Traced] = []
         self.open_brackets = 0

@@ -164,6 +164,7 @@ def test_without_numbers_an_answer_comes_down_to_the_tables():
 
 def test_a_line_may_break_after_a_sum(burglary):
     assert outcome(burglary, "P(a) = Σ_b Σ_e\nP(b) P(e) P(a | b, e)") == "right"
+    assert outcome(burglary, "[max_b P(b)]\n× max_e P(e)\n= 0.997002") == "right"
 
 
 def test_a_total_that_is_also_a_rounding_of_the_answer():
@@ -175,7 +176,8 @@ def test_a_query_that_is_zero_in_every_row():
     network = symbn.loads(
         "P(a) = 0.5\nP(c) = 0.3\nP(b | a, c) = 0\nP(b | a, ¬c) = 0\nP(b | ¬a, c) = 0.4\nP(b | ¬a, ¬c) = 1"
     )
-    assert symbn.check(network, symbn.derive(network, "P(a, C | b)").render()).verdict == "right"
+    for query in ("P(a, C | b)", "P(a ∨ ¬b | b)"):
+        assert symbn.check(network, symbn.derive(network, query).render()).verdict == "right"
 
 
 def test_early_rounding_is_said():
