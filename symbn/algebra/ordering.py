@@ -21,8 +21,13 @@ _USELESS = 10**1000
 _PIECE = 8  # variables that are reordered at once
 
 
-def quick_order(scopes: Sequence[Scope], hidden: Sequence[Variable]) -> list[Variable]:
-    """An order that is sought only for as long as a better one would save."""
+def quick_order(
+    scopes: Sequence[Scope], hidden: Sequence[Variable], whole: tuple[Sequence[Scope], Sequence[Variable]] | None = None
+) -> list[Variable] | None:
+    """An order that is sought only for as long as a better one would save.
+
+    None if this is what is left of a `whole` problem, and a sweep through that would have been far better.
+    """
     if len(hidden) < 2:
         return list(hidden)
     entries, order = greedy(scopes, hidden, min_size)
@@ -31,6 +36,8 @@ def quick_order(scopes: Sequence[Scope], hidden: Sequence[Variable]) -> list[Var
             break
         found = [(entries, order), greedy(scopes, hidden, score, noise), *_sweeps(scopes, hidden, spent == 1)]
         entries, order = min(found, key=itemgetter(0))
+        if whole and spent == 2 and any(8 * swept < entries for swept, _ in _sweeps(*whole)):
+            return None
     return order
 
 

@@ -63,7 +63,11 @@ def planned(
                 stage = done.eliminate(stage, times * small, merged=small)
         if stage:
             rest, left = sorted(stage, key=rank.__getitem__), costed(done.left())
-            done.eliminate(search.best_order(left, rest) if search else quick_order(left, rest))
+            whole_problem = (scopes, hidden) if small and not (maximised or imposed) else None
+            found = search.best_order(left, rest) if search else quick_order(left, rest, whole_problem)
+            if found is None:  # as on a grid, where the small sums spoil the best order
+                return planned(factors, hidden, rank, one_value=one_value, letter=letter)
+            done.eliminate(found)
 
     operands: dict[int, Expr] = dict(enumerate(factors))
     work = 0

@@ -87,6 +87,12 @@ def test_a_chain_of_ten_thousand():
     assert len(json.loads(derivation.render("json"))["result"][0]["exact"]) > 19_000
 
 
+def test_a_grid_is_swept_in_about_its_width():
+    network, tight = grid(17), symbn.Budget(memory=8 * 2**20)
+    swept = symbn.query(network, "P(X0_0 | X16_16=true)", budget=tight)
+    assert swept.to_numpy() == pytest.approx(symbn.derive(network, "P(X0_0 | X16_16=true)").result.to_numpy())
+
+
 def test_a_grid_is_refused_but_still_counted():
     network = grid(40)
     with pytest.raises(symbn.SymbnError, match=r"needs about .* multiplies, and its largest table has .* entries"):
