@@ -1,6 +1,6 @@
 """The one evaluator: it walks a tree over arrays, in any arithmetic."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 
@@ -47,6 +47,11 @@ def selected(values: Array, terms: Sequence[Term]) -> Factor:
     return Factor(variables, values)
 
 
+def restricted(factor: Factor, states: Mapping[Variable, Is]) -> Factor:
+    """The factor with each of its variables that has a state here in that state."""
+    return selected(factor.values, [states.get(variable, variable) for variable in factor.variables])
+
+
 class Evaluator:
     """Unless told to `keep` them, it lets go of each named factor once it is used. `long` work shows progress."""
 
@@ -81,9 +86,8 @@ class Evaluator:
     def recall(self, named: Named) -> Factor:
         if not self.keep:
             return self.named.pop(named.name)
-        factor = self.named[named.name]
         states = {term.variable: term for term in named.terms if isinstance(term, Is)}
-        return selected(factor.values, [states.get(variable, variable) for variable in factor.variables])
+        return restricted(self.named[named.name], states)
 
     def sum(self, expr: Sum) -> Factor:
         if isinstance(expr, Max):

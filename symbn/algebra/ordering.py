@@ -15,7 +15,7 @@ EXACT = 12  # hidden variables up to which every order is searched
 # Effort is counted in steps, not seconds, so that every run finds the same order.
 _MULTIPLIES_PER_STEP = 120_000  # what evaluation does while a greedy search places one variable
 _GREEDY_STEPS = 24_000
-_REFINING_STEPS = 120_000
+_REFINING_STEPS = 40_000
 _HOPELESS = 10**14  # entries
 _USELESS = 10**1000
 _PIECE = 8  # variables that are reordered at once
@@ -34,7 +34,8 @@ def quick_order(
     for spent, (score, noise) in enumerate(_trials(), 1):
         if spent * len(hidden) > min(entries // _MULTIPLIES_PER_STEP, _steps(entries, len(hidden))):
             break
-        found = [(entries, order), greedy(scopes, hidden, score, noise), *_sweeps(scopes, hidden, spent == 1)]
+        found = [(entries, order), greedy(scopes, hidden, score, noise)]
+        found += _sweeps(scopes, hidden) if spent == 1 else []
         entries, order = min(found, key=itemgetter(0))
         if whole and spent == 2 and any(8 * swept < entries for swept, _ in _sweeps(*whole)):
             return None
@@ -46,12 +47,9 @@ def _steps(entries: int, variables: int) -> int:
     return max(_GREEDY_STEPS * (entries < _HOPELESS), 2 * variables)
 
 
-def _sweeps(
-    scopes: Sequence[Scope], hidden: Sequence[Variable], wanted: bool = True
-) -> list[tuple[int, list[Variable]]]:
+def _sweeps(scopes: Sequence[Scope], hidden: Sequence[Variable]) -> list[tuple[int, list[Variable]]]:
     """Causes first, and effects first: what greedy searches miss on grids and on networks unrolled in time."""
-    orders = [list(hidden), list(reversed(hidden))] if wanted else []
-    return [(_entries(scopes, order), order) for order in orders]
+    return [(_entries(scopes, order), order) for order in (list(hidden), list(reversed(hidden)))]
 
 
 def _entries(scopes: Sequence[Scope], order: list[Variable]) -> int:
@@ -169,7 +167,7 @@ class Search:
         """Reorder pieces of the elimination tree exactly, the costliest first, while that saves anything."""
         place = {variable: i for i, variable in enumerate(hidden)}
         tried: set[frozenset[Scope]] = set()
-        stop = self.steps + _REFINING_STEPS // 3
+        stop = self.steps + _REFINING_STEPS
         while self.steps < stop:
             done = Elimination(scopes, order)
             tree, costs = list(done.buckets.values()), self._costs_of(done)

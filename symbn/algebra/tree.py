@@ -237,6 +237,10 @@ def rewritten(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
     return change(with_parts(expr, tuple(rewritten(part, change) for part in parts(expr))))
 
 
+def unmarked(expr: Expr) -> Expr:
+    return rewritten(expr, lambda node: node.body if isinstance(node, Marked) else node)
+
+
 def terms_of(expr: Expr) -> tuple[Term, ...]:
     if isinstance(expr, Probability):
         return expr.targets + expr.given

@@ -21,6 +21,11 @@ class Side:
         body = unscaled(expr)
         return Side(body or expr, proportional or body is not None)
 
+    def normalised(self) -> Expr | None:
+        """What α ⟨x, y⟩ means with no query: the body over its own total."""
+        axes = tree.free(self.body) if self.scaled else ()
+        return tree.Ratio(self.body, tree.Sum(axes, self.body)) if axes else None
+
     def whole(self) -> Expr:
         return tree.product(tree.Alpha(), self.body) if self.scaled else self.body
 

@@ -147,10 +147,10 @@ class Judge:
         if not question or not (query := query_of(head := question.head)):
             raise NoValue("α and Z need a conditional probability before them, to say what they normalise.")
         axes = () if isinstance(head, tree.Max) else tree.free(Probability(query.targets))
+        # Summing over the states also serves where the probability is zero, and could not be divided by.
+        by_states = all(isinstance(term, Is | Variable) for term in query.targets) and other_states(head)
         found = []
         for weight in filter(None, [question.weight, *usual_weights(self.network, head)[1:]]):
-            # Summing over the states also serves where the probability is zero, and could not be divided by.
-            plain = all(isinstance(term, Is | Variable) for term in query.targets)
-            total = self._total(head, weight) if plain and other_states(head) else None
+            total = self._total(head, weight) if by_states else None
             found.append(total or Ratio(tree.summed(axes, weight), tree.summed(axes, head)))
         return [*found, evidence_of(query)]

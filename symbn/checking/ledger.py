@@ -24,8 +24,7 @@ class Ledger:
 
     def start(self, head: Expr) -> Chain:
         side = Side.of(head)
-        if side.scaled and (axes := tree.free(side.body)):  # α ⟨x, y⟩ needs no query to mean something
-            head = Ratio(side.body, tree.Sum(axes, side.body))
+        head = side.normalised() or head
         chain = Chain(head, side, self.question, weight=side.body if side.scaled else None)
         if (query := query_of(head)) and evidence_of(query).targets:
             if self.question and self.question.asks_the_same(head):

@@ -122,8 +122,7 @@ class Marker:
     def cell(self, heading: Expr, states: dict[Variable, int], parts: list[Part]) -> None:
         # A heading may write P(b) over a column whose rows go through the states of B.
         heading = tree.released(heading, states.keys() - set(tree.free(heading)))
-        if (side := Side.of(heading)).scaled and (axes := tree.free(side.body)):
-            heading = tree.Ratio(side.body, tree.Sum(axes, side.body))
+        heading = Side.of(heading).normalised() or heading
         head, question = tree.fixed(heading, states), self.ledger.question
         if parts[0].text.text == "undefined":
             self.ledger.answered.add(key_of(head))

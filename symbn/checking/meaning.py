@@ -9,7 +9,7 @@ import numpy as np
 
 from symbn.algebra import tree
 from symbn.algebra.arithmetic import Factor
-from symbn.algebra.evaluation import Evaluator, selected
+from symbn.algebra.evaluation import Evaluator, restricted
 from symbn.algebra.events import Do, Is, Term
 from symbn.algebra.planning import Planned, planned
 from symbn.algebra.tree import Entry, Expr, Named, Probability
@@ -160,7 +160,7 @@ class Meaning(Evaluator):
                 weights = self._run(question.planned())
                 if question.normalised:
                     weights = self.arithmetic.ratio(weights, self._run(question.normaliser()))
-                known[query] = selected(weights.values, [question.wanted.get(v, v) for v in weights.variables])
+                known[query] = restricted(weights, question.wanted)
         return known[query]
 
     def _in_floats(self, question: Question) -> Factor:
@@ -186,7 +186,7 @@ class Meaning(Evaluator):
         for defined in found:
             if isinstance(factor := self._defined[defined.number], NoValue):
                 raise factor
-            values.append(selected(factor.values, [states.get(v, v) for v in factor.variables]))
+            values.append(restricted(factor, states))
         if found and found[0].cases.keys() <= states.keys():
             return values[0]
         axes = tuple(sorted(variables_of(named) - states.keys(), key=self.network.rank.__getitem__))

@@ -10,6 +10,7 @@ from symbn.algebra import tree
 from symbn.algebra.events import And, Do, Is, Soft, mentioned
 from symbn.algebra.tree import Expr, Named, Probability
 from symbn.checking.definitions import Definitions
+from symbn.inference.factoring import subject
 from symbn.inference.question import Question
 from symbn.model.errors import SymbnError, TextError, counted
 from symbn.model.network import Network
@@ -104,10 +105,7 @@ class WorkReader(ArithmeticReader):
     def _probability(self, query: Probability) -> Expr:
         if entry := not isinstance(query, tree.Explanation) and as_entry(self.network, query):
             return entry
-        question = Question(self.network, query, absorb=False)  # which refuses what has no meaning
-        if question.maximised:
-            return tree.Max(tuple(question.maximised), Probability(tuple(question.maximised), query.given))
-        return query
+        return subject(Question(self.network, query, absorb=False))  # which refuses what has no meaning
 
     def _question(self, what: str) -> Question:
         asked = self.head.body if isinstance(self.head, tree.Max) else self.head

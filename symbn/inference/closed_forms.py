@@ -10,7 +10,7 @@ import numpy as np
 
 from symbn.algebra import tree
 from symbn.algebra.arithmetic import EXACT, Factor
-from symbn.algebra.evaluation import Evaluator, selected, table_of
+from symbn.algebra.evaluation import Evaluator, restricted, table_of
 from symbn.algebra.expansion import entry_at_place, from_cell
 from symbn.algebra.planning import Planned
 from symbn.algebra.polynomials import Polynomials, Symbols, Unknown
@@ -34,14 +34,14 @@ def _quotients(question: Question, planned: Planned, evaluator: Evaluator) -> It
     elif question.normalised:
         plans.append(question.normaliser().plan)
         total = evaluator.value(plans[1])
-    asked = selected(weights.values, [question.wanted.get(v, v) for v in weights.variables])
+    asked = restricted(weights, question.wanted)
     if all(value == 0 for value in total.values.flat):
         raise impossible(question)
     for top, bottom in zip(asked.over(question.axes).flat, total.over(question.axes).flat, strict=True):
         yield top, bottom, plans
 
 
-def _leaf(unknown: Unknown) -> Expr:
+def leaf_of(unknown: Unknown) -> Expr:
     return Parameter(unknown) if isinstance(unknown, str) else entry_at_place(*unknown)
 
 
@@ -60,7 +60,7 @@ class Expanded:
             self.quotients.append(_reduced(top, ring.polynomial(bottom) * cleared(plans[0])) if bottom else None)
 
     def plans(self, scaled: bool) -> list[Plan | None]:
-        leaves = [_leaf(unknown) for unknown in self.unknowns]
+        leaves = [leaf_of(unknown) for unknown in self.unknowns]
 
         def polynomial(terms: list[Term], scale: Fraction) -> Expr:
             added = []
@@ -86,7 +86,7 @@ class Expanded:
 
         from symbn.notation.symbolic import to_sympy
 
-        symbols = [to_sympy(self.network, _leaf(unknown)) for unknown in self.unknowns]
+        symbols = [to_sympy(self.network, leaf_of(unknown)) for unknown in self.unknowns]
         # SymPy keeps factors sorted. Sorting the symbols once is far quicker than letting it sort each term.
         places = {symbol: place for place, symbol in enumerate(sympy.Mul.make_args(sympy.Mul(*symbols)))}
 

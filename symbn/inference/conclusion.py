@@ -12,6 +12,7 @@ from symbn.inference.question import Question
 from symbn.inference.solution import Solution
 from symbn.inference.steps import Cell, States, Step, Tabulation, tabulated
 from symbn.model.variable import assignments, size
+from symbn.notation.figures import never_ends
 
 MOST_TERMS = 8  # of a sum that is shown with its value
 MOST_WORKED_ROWS = 16
@@ -43,7 +44,7 @@ def result_steps(solution: Solution, left: Expr | None = None, reason: str = "")
         return Vector(tuple(items), axes) if axes else items[0]
 
     denominators = [number.value.denominator for number in numbers]
-    endless = solution.arithmetic.exact and any(pow(10, d.bit_length(), d) for d in denominators)
+    endless = solution.arithmetic.exact and any(never_ends(number.value) for number in numbers)
     if endless and (solution.fractions or max(denominators) <= SHORT_FRACTION):
         yield Step("arithmetic", "in lowest terms", line([replace(n, role="fraction") for n in numbers]), left)
         left = None

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from symbn.algebra.planning import Planned
-from symbn.algebra.tree import Expr, Marked, Plan, inlined, rewritten
+from symbn.algebra.tree import Expr, Plan, inlined, unmarked
 from symbn.formats.loading import load
 from symbn.inference.answer import Answer
 from symbn.inference.budget import Budget
@@ -134,7 +134,7 @@ def _tidied(question: Question, steps: Iterable[Step]) -> Iterator[Step]:
     for step in steps:
         step = replace(step, network=question.network)
         if step.expression is not None:
-            value = rewritten(step.expression, lambda node: node.body if isinstance(node, Marked) else node)
+            value = unmarked(step.expression)
             if value == (step.left or last) and step.table is None and step.rule != "answer":
                 if step.left:
                     head, last, running = step.left, step.left, False

@@ -17,7 +17,7 @@ from symbn.algebra.polynomials import Place, TooLarge, Unknown, free_places
 from symbn.algebra.tree import Entry, Expr, Parameter, Plan
 from symbn.formats.loading import load
 from symbn.inference.budget import Budget
-from symbn.inference.closed_forms import Expanded, Nested
+from symbn.inference.closed_forms import Expanded, Nested, leaf_of
 from symbn.inference.possibility import possible_apart
 from symbn.inference.question import Question
 from symbn.inference.sensitivity import Sensitivity
@@ -83,7 +83,8 @@ class Formula(Displayable):
             sums[row] = sums.get(row, Fraction()) + self._value(entry_at_place(table, place), numbers)
             if sums[row] > 1:
                 raise SymbnError(f"At these values, the kept entries of one row of {table} add up to more than 1.")
-        found = {leaf: Factor((), EXACT.numbers(np.array(self._value(leaf, numbers)))) for leaf in self._needed}
+        needed = map(leaf_of, self._unknowns)
+        found = {leaf: Factor((), EXACT.numbers(np.array(self._value(leaf, numbers)))) for leaf in needed}
         results = [
             np.nan if plan is None else _At(self.network, EXACT, found).run(plan).item() for plan in self.plans()
         ]
@@ -111,10 +112,6 @@ class Formula(Displayable):
     def _leaves(self) -> list[Expr]:
         parameters = [Parameter(name) for name in self._unknowns if isinstance(name, str)]
         return [*parameters, *(entry_at_place(*place) for place in self._kept)]
-
-    @cached_property
-    def _needed(self) -> list[Expr]:
-        return [Parameter(one) if isinstance(one, str) else entry_at_place(*one) for one in self._unknowns]
 
     def _leaf(self, key: object) -> Expr:
         name = str(key)

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from symbn.algebra.arithmetic import EXACT, FLOATS, LOGS, SUPPORT, Factor, pointwise
-from symbn.algebra.evaluation import Evaluator, selected
+from symbn.algebra.evaluation import Evaluator, restricted, selected
 from symbn.algebra.events import Is, Soft
 from symbn.algebra.planning import Planned
 from symbn.algebra.tree import Number
@@ -59,8 +59,7 @@ class Solution:
     @property
     def answer(self) -> Factor:
         """The posterior at the states that were asked about."""
-        at, (variables, values) = self.question.wanted, self.posterior
-        return selected(values, [at.get(variable, variable) for variable in variables]) if at else self.posterior
+        return restricted(self.posterior, self.question.wanted) if self.question.wanted else self.posterior
 
     def number(
         self, factor: Factor, states: dict[Variable, int], role: Literal["working", "answer"] = "working"

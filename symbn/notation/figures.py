@@ -51,6 +51,11 @@ def _written(value: Decimal, rounded: bool) -> Figures:
     return Figures(mantissa, exponent.lstrip("+"), rounded=rounded)
 
 
+def never_ends(value: Fraction) -> bool:
+    """Whether its decimal goes on for ever, as it does unless the denominator divides a power of ten."""
+    return pow(10, value.denominator.bit_length(), value.denominator) > 0
+
+
 def unrounded(value: Fraction) -> Number:
     """A number that shows as a decimal if a short one is exact, and else as a fraction."""
     return Number(value, role="entry" if Fraction(rounded(value, _IN_FULL["entry"])) == value else "fraction")

@@ -18,7 +18,7 @@ from symbn.notation.words import Words, state_word
 T = TypeVar("T")
 # How tightly a node holds together. Where a place needs more, the node is bracketed.
 _ADDED, _SUMMED, _DIVIDED, _MULTIPLIED, _ATOM = range(5)
-_DIGITS_TO_A_PIECE = 50
+_DIGITS_TO_A_PIECE = 25
 
 
 @dataclass(slots=True)
@@ -232,11 +232,11 @@ class Printer:
     def _number(self, number: tree.Number) -> None:
         digits, exponent, denominator, rounded = figures(number, self.style)
         self.rounded |= rounded
-        if self.spell.typeset and max(len(digits), len(denominator)) > _DIGITS_TO_A_PIECE // 2 and not exponent:
+        if self.spell.typeset and max(len(digits), len(denominator)) > _DIGITS_TO_A_PIECE and not exponent:
             text = f"{digits}/{denominator}".rstrip("/")
-            for start in range(0, len(text), _DIGITS_TO_A_PIECE // 2):
+            for start in range(0, len(text), _DIGITS_TO_A_PIECE):
                 self._before.cut = 40 if start else self._before.cut
-                self._put(self.spell("number", text[start : start + _DIGITS_TO_A_PIECE // 2]))
+                self._put(self.spell("number", text[start : start + _DIGITS_TO_A_PIECE]))
         elif denominator:
             both = [self.spell("number", part) for part in (digits, denominator)]
             width = max(map(self.spell.width, both)) + 0.3 if self.spell.typeset else None

@@ -126,7 +126,7 @@ def to_sympy(network: Network, expr: Expr) -> Any:
         if tree.depth(expr) > DEEPEST:
             raise SymbnError(f"These sums nest over {DEEPEST} deep, which is too deep for SymPy. Use symbn.formula.")
         expr = tree.inlined(expr)
-    expr = tree.rewritten(expr, lambda node: node.body if isinstance(node, tree.Marked) else node)
+    expr = tree.unmarked(expr)
     if axes := tree.free(expr):
         return sympy.ImmutableMatrix([_scalar(network, _at(network, expr, states)) for states in assignments(axes)])
     return _scalar(network, expr)

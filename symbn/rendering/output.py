@@ -14,7 +14,6 @@ from symbn.rendering.document import Aside, Page, Picture
 
 PAGES = ("text", "latex", "markdown", "html")
 DRAWINGS = ("svg", "dot", "tikz")
-FORMATS = (*PAGES, "json", "csv", *DRAWINGS)
 ENDINGS = {"txt": "text", "tex": "latex", "md": "markdown", "htm": "html", "gv": "dot", "pdf": "pdf"}
 ENDINGS |= {name: name for name in ("html", "json", "csv", "png", *DRAWINGS)}
 

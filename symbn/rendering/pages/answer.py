@@ -6,23 +6,21 @@ from symbn.algebra.events import Is
 from symbn.algebra.tree import Expr, Number, Probability
 from symbn.inference.answer import Answer
 from symbn.inference.steps import Tabulation
+from symbn.notation.figures import never_ends
 from symbn.notation.style import Style
 from symbn.rendering.document import Aside, Bars, Block, Equal, Inline, Page, Paragraph
-from symbn.rendering.pages.common import exact_data, grid, number_data, printed
+from symbn.rendering.pages.common import exact_data, grid, number_data, plain
 
 _MOST_BARS = 60
 
 
 def page(answer: Answer, style: Style) -> Page:
-    return Page(
-        answer.network, printed(answer.network, answer.query, style)["text"], list(blocks(answer, style, answer.exact))
-    )
+    return Page(answer.network, plain(answer.network, answer.query, style), list(blocks(answer, style, answer.exact)))
 
 
 def blocks(answer: Answer, style: Style, fractions: bool) -> Iterator[Block]:
     def shown(number: Number) -> tuple[Expr, ...]:
-        endless = pow(10, number.value.denominator.bit_length(), number.value.denominator)
-        long = endless or number.value.denominator > 10**style.digits
+        long = never_ends(number.value) or number.value.denominator > 10**style.digits
         both = fractions and number.exact and long and style.numbers != "fraction"
         return (replace(number, role="fraction"), number) if both else (number,)
 
@@ -59,4 +57,4 @@ def data(answer: Answer, style: Style, fractions: bool | None = None) -> dict[st
         for states, n in answer.items()
         for best in (answer.trace.best if answer.trace else [{}])
     ]
-    return {"query": printed(answer.network, answer.query, style)["text"], "result": rows}
+    return {"query": plain(answer.network, answer.query, style), "result": rows}

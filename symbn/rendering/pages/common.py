@@ -62,9 +62,12 @@ def share(part: int, whole: int) -> float:
     return math.exp(math.log(part) - math.log(whole)) if part else 0.0
 
 
+def plain(network: Network, expr: Expr, style: Style) -> str:
+    return Printer(network, style, ASCII if style.ascii else TEXT)(expr)
+
+
 def printed(network: Network, expr: Expr, style: Style) -> dict[str, str]:
-    text = Printer(network, style, ASCII if style.ascii else TEXT)(expr)
-    return {"text": text, "latex": Printer(network, style, LATEX)(expr)}
+    return {"text": plain(network, expr, style), "latex": Printer(network, style, LATEX)(expr)}
 
 
 def number_data(value: Fraction | int) -> float | int | Decimal:

@@ -12,7 +12,7 @@ from symbn.notation.figures import amount
 from symbn.notation.style import Style
 from symbn.rendering.document import Aside, Bars, Block, Equations, Grid, Heading, Inline, Page, Paragraph
 from symbn.rendering.pages import steps
-from symbn.rendering.pages.common import count_data, number_data, picture, printed, share, worked
+from symbn.rendering.pages.common import count_data, number_data, picture, plain, share, worked
 
 _MEANINGS = {"naive": "every term multiplied out", "pruned": "term by term, without the variables that drop out"}
 
@@ -45,7 +45,7 @@ def page(comparison: Comparison, style: Style) -> Page:
     if comparison.ranking:
         ranked = [(shorten(_order(row, style), 40), row) for row in comparison.ranking]
         blocks += [Heading(["Every order, cheapest first"]), _counts("order", ranked, arithmetic=False)]
-    return Page(question.network, printed(question.network, question.query, style)["text"], blocks)
+    return Page(question.network, plain(question.network, question.query, style), blocks)
 
 
 def _order(row: Row, style: Style) -> str:
@@ -111,7 +111,7 @@ def data(comparison: Comparison, style: Style) -> dict[str, Any]:
 
     question = comparison.question
     return {
-        "query": printed(question.network, question.query, style)["text"],
+        "query": plain(question.network, question.query, style),
         "forms": [row(found) for found in comparison.rows],
         "ranking": [row(found) for found in comparison.ranking],
         "saved_by_dropping": number_data(comparison.saved_by_dropping),

@@ -13,7 +13,7 @@ from symbn.notation.figures import amount
 from symbn.notation.style import Style
 from symbn.rendering.document import Aside, Bars, Block, Grid, Heading, Inline, Page, Paragraph
 from symbn.rendering.pages import answer, network, steps
-from symbn.rendering.pages.common import count_data, picture, printed, share, step_blocks, worked
+from symbn.rendering.pages.common import count_data, picture, plain, share, step_blocks, worked
 
 _MOST_REPEATED = 12  # rows of an answer that is stated again at the end
 _MOST_ENTRIES = 600  # of the tables that a web page lists
@@ -30,7 +30,7 @@ def page(derivation: Derivation, style: Style) -> Page:
         blocks += [Heading(["Answer"]), *answer.blocks(result, style, derivation.fractions)]
     elif result:
         blocks += [block for block in answer.blocks(result, style, False) if isinstance(block, Aside)]
-    return Page(question.network, printed(question.network, question.query, style)["text"], blocks)
+    return Page(question.network, plain(question.network, question.query, style), blocks)
 
 
 def _chosen(derivation: Derivation, style: Style) -> list[Step]:
@@ -106,7 +106,7 @@ def _order(derivation: Derivation) -> str:
 
 def data(derivation: Derivation, style: Style) -> dict[str, Any]:
     question, result = derivation.question, derivation.result
-    unanswered = {"query": printed(question.network, question.query, style)["text"], "result": None}
+    unanswered = {"query": plain(question.network, question.query, style), "result": None}
     return (answer.data(result, style, derivation.fractions) if result else unanswered) | {
         "method": derivation.method,
         "order": list(derivation.order),

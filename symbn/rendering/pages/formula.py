@@ -8,7 +8,7 @@ from symbn.inference.steps import Step
 from symbn.model.variable import assignments
 from symbn.notation.style import Style
 from symbn.rendering.document import Equations, Heading, Page
-from symbn.rendering.pages.common import printed
+from symbn.rendering.pages.common import plain, printed
 
 _LONGEST = 24  # characters of an entry that stands in a formula as it is
 
@@ -30,10 +30,10 @@ def page(formula: Formula, style: Style) -> Page:
     reason = "with the rest of each row in proportion" + ", and in lowest terms" * (not formula.nested)
     for states, found in plans:
         left = fixed(question.query, states)
-        undefined = f"{printed(question.network, left, style)['text']} is undefined: its condition is impossible"
+        undefined = f"{plain(question.network, left, style)} is undefined: its condition is impossible"
         steps.append(Step("", reason, found.body, left) if found else Step("", undefined))
         reason = "" if found else reason
-    title = printed(question.network, question.query, style)["text"]
+    title = plain(question.network, question.query, style)
     return Page(question.network, title, [Heading(["Closed form of ", question.query]), Equations(steps)])
 
 
@@ -56,7 +56,7 @@ def data(formula: Formula, style: Style) -> dict[str, Any]:
     network, plans = formula.network, formula.plans()
     asked = {variable: term.state for variable, term in formula.question.wanted.items()}
     return {
-        "query": printed(network, formula.question.query, style)["text"],
+        "query": plain(network, formula.question.query, style),
         "unknowns": list(formula.unknowns),
         "where": [
             {"name": definition.named.name, **printed(network, definition.value, style)}

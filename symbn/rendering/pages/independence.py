@@ -6,7 +6,7 @@ from symbn.inference.steps import Step
 from symbn.notation.printer import Printer, joined
 from symbn.notation.style import Style
 from symbn.rendering.document import Aside, Block, Equations, Heading, Items, Page, Paragraph, Picture, Statement
-from symbn.rendering.pages.common import exact_data, number_data, printed
+from symbn.rendering.pages.common import exact_data, number_data, plain
 
 _MOST_ROUTES = 30
 
@@ -47,7 +47,7 @@ def data(result: Independence, style: Style) -> dict[str, Any]:
         "paths": [{"path": [v.name for v in route.path], "reason": route.reason} for route in result.routes],
         "counterexample": [
             {
-                "query": printed(result.network, query, style)["text"],
+                "query": plain(result.network, query, style),
                 "probability": number_data(n.value),
                 "exact": exact_data(n.value),
             }

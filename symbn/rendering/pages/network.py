@@ -13,7 +13,7 @@ from symbn.model.variable import assignments, size
 from symbn.notation.figures import amount
 from symbn.notation.style import Style
 from symbn.rendering.document import Block, Equations, Grid, Heading, Inline, Items, Page, Paragraph, Picture
-from symbn.rendering.pages.common import number_data, printed
+from symbn.rendering.pages.common import number_data, plain, printed
 
 _MOST_ENTRIES = 5000  # of all tables together, past which only the structure is shown
 
@@ -74,7 +74,7 @@ def tables(chosen: Sequence[Table]) -> Iterator[Grid]:
 def data(network: Network, style: Style) -> dict[str, Any]:
     def values(table: Table) -> Any:
         if table.parameters:
-            return [printed(network, from_cell(cell), style)["text"] for cell in table.exact.flat]
+            return [plain(network, from_cell(cell), style) for cell in table.exact.flat]
         return None if table.floats is None else table.floats.ravel().tolist()
 
     return {

@@ -6,7 +6,7 @@ from symbn.inference.response import Response
 from symbn.inference.steps import Step
 from symbn.notation.style import Style
 from symbn.rendering.document import Aside, Bars, Block, Equations, Heading, Inline, Page, Paragraph
-from symbn.rendering.pages.common import number_data, printed
+from symbn.rendering.pages.common import number_data, plain, printed
 from symbn.rendering.pages.sensitivity import signed
 
 
@@ -24,7 +24,7 @@ def page(result: Response, style: Style) -> Page:
     ]
     if result.target is not None:
         blocks.append(Paragraph(_target(result, Number(result.target))))
-    return Page(result.question.network, printed(result.question.network, query, style)["text"], blocks)
+    return Page(result.question.network, plain(result.question.network, query, style), blocks)
 
 
 def _number(result: Response, value: Fraction) -> Number:
@@ -43,9 +43,9 @@ def _target(result: Response, target: Number) -> list[Inline]:
 def data(result: Response, style: Style) -> dict[str, Any]:
     network = result.question.network
     return {
-        "query": printed(network, result.question.query, style)["text"],
+        "query": plain(network, result.question.query, style),
         "probability": number_data(result.answer.value),
-        "entry": printed(network, result.entry, style)["text"],
+        "entry": plain(network, result.entry, style),
         "value": number_data(result.value),
         "derivative": result.derivative,
         "function": printed(network, result.function, style),

@@ -6,7 +6,7 @@ from symbn.inference.sensitivity import Sensitivity
 from symbn.model.errors import counted
 from symbn.notation.style import Style
 from symbn.rendering.document import Aside, Bars, Block, Equal, Grid, Heading, Items, Page, Paragraph
-from symbn.rendering.pages.common import number_data, picture, printed
+from symbn.rendering.pages.common import number_data, picture, plain
 
 _LONGEST = 36  # characters of an entry that fits a table's column
 
@@ -43,12 +43,12 @@ def page(result: Sensitivity, style: Style) -> Page:
             )
         )
     blocks.append(Aside([Bars([([s.node], abs(s.derivative / top[0].derivative), signed(s.derivative)) for s in top])]))
-    return Page(question.network, printed(question.network, question.query, style)["text"], blocks)
+    return Page(question.network, plain(question.network, question.query, style), blocks)
 
 
 def data(result: Sensitivity, style: Style) -> dict[str, Any]:
     return {
-        "query": printed(result.network, result.question.query, style)["text"],
+        "query": plain(result.network, result.question.query, style),
         "probability": number_data(result.answer.value),
         "entries": [{"entry": s.entry, "value": s.value, "derivative": s.derivative} for s in result],
     }
